@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread;
 
 use crate::collectors::{self, Item};
 use crate::fingerprint::{Fingerprint, Fingerprinter};
@@ -99,16 +98,17 @@ impl Job<'_> {
         let planned: Vec<Planned> =
             items.into_iter().map(|item| self.plan(item, &source, index, place)).collect();
         let fingerprinter = Fingerprinter::new(&source, &container, self.progress);
-        let (outcomes, fingerprint) = thread::scope(|scope| {
-            let hashing = scope.spawn(|| fingerprinter.run());
+        let extract = || {
             let outcomes = self.extract(&source, &container.name, &planned);
             if outcomes.is_ok() {
                 fingerprinter.show_progress()
             } else {
                 fingerprinter.cancel()
             }
-            (outcomes, hashing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
+            outcomes
+        };
+        // The container's hash cannot be split, so it gets a core of the pool to itself.
+        let (outcomes, fingerprint) = rayon::join(extract, || fingerprinter.run());
         for (planned, outcome) in planned.into_iter().zip(outcomes?) {
             match outcome {
                 Ok(file) => self.collection.files.push(file),
