@@ -26,6 +26,7 @@ MOST_REPORT_MB = 5
 FILTERS: list[dict[str, object]] = [
     {},
     {"text": "mimikatz"},
+    {"text": "C:\\Windows"},
     {"channel": "Security", "event_id": 4624},
     {"contains": {"process": "powershell"}},
 ]

@@ -8,6 +8,8 @@ use dart_core::{Shared, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::text_search::in_any_value;
+
 /// The columns that a caller can name beside the shared ones. Any other name is one of a record's own fields.
 const COLUMNS: [&str; 9] = [
     "artifact",
@@ -191,16 +193,9 @@ impl Filter {
             );
         }
         if let Some(text) = &self.text {
-            // The first test, a literal in any case, is quick. The second rules out a match in a field's name.
-            let sql = "CASE WHEN regexp_matches(fields, ?, 'il')
-                       THEN contains(lower(to_json(json_extract(fields, '$.*'))), lower(?)) ELSE false END";
-            all.and(sql, [as_in_json(text), as_in_json(text)]);
+            let Condition { sql, values } = in_any_value(text);
+            all.and(&sql, values);
         }
         all
     }
-}
-
-pub(crate) fn as_in_json(text: &str) -> String {
-    let quoted = serde_json::Value::from(text).to_string();
-    quoted[1..quoted.len() - 1].to_owned()
 }

@@ -16,6 +16,7 @@ mod rows;
 mod sequence;
 mod sql;
 mod stack;
+mod text_search;
 mod timeline;
 
 pub use analyses::{Analysis, Narrowing, Pivot, Reached, Shortlist, Signal, Signals};

@@ -116,7 +116,7 @@ fn series_key(series: &str) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(series)
 }
 
-fn lacks_column() -> ArrowError {
+pub(crate) fn lacks_column() -> ArrowError {
     ArrowError::SchemaError("a part lacks a column".into())
 }
 

@@ -16,7 +16,8 @@ use serde_json::{Map, Value};
 
 use super::{Indicator, IndicatorKind};
 use crate::Timeline;
-use crate::filter::as_in_json;
+use crate::lookup::lacks_column;
+use crate::text_search::as_in_json;
 use crate::timeline::{Result, TimelineError};
 
 /// In the order that a part has them.
@@ -73,7 +74,7 @@ impl Sweep<'_> {
         let times = batch.columns().get(2).and_then(AsArray::as_primitive_opt::<TimestampMicrosecondType>);
         let (Some(refs), Some(hosts), Some(times), Some(fields)) = (texts(0), texts(1), times, texts(3))
         else {
-            return Err(arrow_schema::ArrowError::SchemaError("a part lacks a column".into()).into());
+            return Err(lacks_column().into());
         };
         for row in 0..batch.num_rows() {
             let time = times.is_valid(row).then(|| Time::from_unix_micros(times.value(row))).flatten();
