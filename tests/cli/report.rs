@@ -81,6 +81,27 @@ fn no_evidence_never_reads_as_a_clean_system() {
 }
 
 #[test]
+fn the_verdict_speaks_of_persistence_only_when_its_stage_does() {
+    for (tags, is_shown) in [
+        ("attack.privilege-escalation, attack.persistence", true),
+        ("attack.privilege-escalation, attack.execution, attack.persistence", false),
+    ] {
+        let desk = Desk::new();
+        desk.write("evidence/events.json", started(1, "WS01", "clerk", "rundll32 marked"));
+        let rule = "title: Marked\nid: 1f0c1a52-0000-4000-8000-000000000003\nlevel: high\n\
+             logsource: {product: windows, category: process_creation}\n\
+             detection: {marked: {CommandLine|contains: marked}, condition: marked}";
+        desk.write("rules/marked.yml", format!("{rule}\ntags: [{tags}]\n"));
+        desk.analyze(&["--rules", "rules"]).ok();
+        let report = desk.json("run/report.json");
+        let statement = report["assessment"]["statement"].as_str().unwrap();
+        assert_eq!(report["stages"][1]["answer"], "Marked");
+        assert_eq!(report["stages"][3]["answer"].is_string(), is_shown, "{tags}");
+        assert_eq!(statement.contains("signs of persistence"), is_shown, "{tags}");
+    }
+}
+
+#[test]
 fn nobody_is_told_to_reset_a_system_account() {
     for user in [r"NT AUTHORITY\SYSTEM", r"NT-AUTORITÄT\SYSTEM", r"AUTORITE NT\Système", "WS01$"] {
         assert!(!actions(&with_dump("WS01", user, "").json("run/report.json")).contains("Reset"), "{user}");

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 
 use super::assessment::place;
 use super::scope::proves_intrusion;
+use super::weighed::rank;
 use super::{Indicator, Note, Scope, Summary, Verdict, Weighed, ids, listed};
 
 /// What a finding's leading tactic calls for.
@@ -61,7 +62,7 @@ pub(crate) fn actions(
     actions.extend(network(weighed, scope, indicators));
     for (tactics, advice) in BY_TACTIC {
         let mut findings = weighed.showing(tactics);
-        findings.retain(|finding| finding.tactics.first().is_some_and(|own| tactics.contains(&own.as_str())));
+        findings.retain(|finding| rank(finding, tactics) == Some(0));
         actions.extend(
             (!findings.is_empty()).then(|| Note { text: advice.to_owned(), findings: ids(findings) }),
         );

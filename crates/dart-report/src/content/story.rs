@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::scope::is_assumed;
-use super::weighed::{has_known_year, shows};
+use super::weighed::{has_known_year, rank};
 use super::{Note, Summary, Weighed, ids, telling_value};
 
 const MOST_KEY_EVENTS: usize = 10;
@@ -39,18 +39,14 @@ pub(crate) struct Stage {
 impl Stage {
     pub(crate) fn all(weighed: &Weighed<'_>) -> Vec<Self> {
         let stage = |(name, tactics): (&str, &[&str])| {
-            let position =
-                |finding: &Finding| finding.tactics.iter().position(|own| tactics.contains(&own.as_str()));
             let mut findings = weighed.showing(tactics);
-            // A finding gathers the tactics of all its rules, and the later ones say little about it.
-            findings.retain(|finding| matches!(position(finding), Some(0 | 1)));
-            findings.sort_by_key(|finding| (position(finding), finding.status != Status::Confirmed));
+            findings.sort_by_key(|finding| (rank(finding, tactics), finding.status != Status::Confirmed));
             let best = findings.first();
             Self {
                 name: name.to_owned(),
                 answer: best.map(|best| best.title.clone()),
                 is_firm: best
-                    .is_some_and(|best| best.status == Status::Confirmed && position(best) == Some(0)),
+                    .is_some_and(|best| best.status == Status::Confirmed && rank(best, tactics) == Some(0)),
                 findings: ids(findings),
             }
         };
@@ -113,7 +109,8 @@ impl KeyEvent {
 }
 
 pub(crate) fn blind_spots(summary: &Summary, weighed: &Weighed<'_>) -> Vec<Note> {
-    let erased = ids(weighed.standing.iter().copied().filter(|finding| shows(finding, &ERASING)));
+    let erases = |finding: &&Finding| finding.techniques.iter().any(|own| ERASING.contains(&own.as_str()));
+    let erased = ids(weighed.standing.iter().copied().filter(erases));
     let erased = (!erased.is_empty()).then(|| Note {
         text: "There are signs that logs were cleared or logging was turned off, so records may be missing."
             .into(),

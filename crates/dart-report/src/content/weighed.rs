@@ -28,9 +28,10 @@ impl<'f> Weighed<'f> {
         Self { serious: serious.collect(), standing, rejected }
     }
 
-    /// The serious findings that show one of these tactics or techniques.
-    pub(super) fn showing(&self, wanted: &[&str]) -> Vec<&'f Finding> {
-        self.serious.iter().copied().filter(|finding| shows(finding, wanted)).collect()
+    /// The serious findings that show one of these tactics. A finding gathers the tactics of all its rules, and
+    /// those after the second say little about it.
+    pub(super) fn showing(&self, tactics: &[&str]) -> Vec<&'f Finding> {
+        self.serious.iter().copied().filter(|finding| matches!(rank(finding, tactics), Some(0 | 1))).collect()
     }
 
     /// The serious findings whose times can be compared: those with a known year, or else all.
@@ -53,7 +54,7 @@ pub(super) fn lacks_year(record: &StoredRecord) -> bool {
     record.assumed.iter().any(|what| what == "unknown_year")
 }
 
-pub(super) fn shows(finding: &Finding, wanted: &[&str]) -> bool {
-    let mut own = finding.tactics.iter().chain(&finding.techniques);
-    own.any(|name| wanted.iter().any(|start| name.starts_with(start)))
+/// Where the first of these tactics stands among the finding's own, which are in order of weight.
+pub(super) fn rank(finding: &Finding, tactics: &[&str]) -> Option<usize> {
+    finding.tactics.iter().position(|own| tactics.contains(&own.as_str()))
 }
