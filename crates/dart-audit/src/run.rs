@@ -26,6 +26,9 @@ impl Run {
     /// The manifest of the extraction, in a segment whose evidence came out of an archive or disk image.
     pub const COLLECTION: &str = "collection.json";
     pub const MANIFEST: &str = "manifest.json";
+    pub const RULES: &str = "rules.json";
+    /// The folder of a segment that holds its timeline parts.
+    pub const TIMELINE: &str = "timeline";
     pub const LOG: &str = LOG;
     /// The folder of a segment that holds outside programs' raw output, and the timeline parts made from it.
     pub const PROGRAMS: &str = "programs";

@@ -16,10 +16,6 @@ use serde::{Deserialize, Serialize};
 use crate::originals::Originals;
 use crate::{Brief, Progress, Stage};
 
-pub(crate) const MANIFEST: &str = "manifest.json";
-pub(crate) const RULES: &str = "rules.json";
-pub(crate) const TIMELINE: &str = "timeline";
-
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CaseError {
@@ -86,7 +82,8 @@ impl Case {
     pub fn open(run: &Run, scratch: &Path) -> Result<Self> {
         let brief = run.newest(Brief::FILE).map(|_| run.read(Brief::FILE)).transpose()?;
         let parts = (run.segments(), run.program_parts()?);
-        Ok(Self::assemble(parts, run.read(MANIFEST)?, run.read(RULES)?, None, scratch)?.with_brief(brief))
+        Ok(Self::assemble(parts, run.read(Run::MANIFEST)?, run.read(Run::RULES)?, None, scratch)?
+            .with_brief(brief))
     }
 
     pub fn with_brief(self, brief: Option<Brief>) -> Self {
@@ -106,7 +103,9 @@ impl Case {
         scratch: &Path,
     ) -> Result<Self> {
         let mut parts = parts.into_iter().map(std::path::absolute).collect::<io::Result<Vec<_>>>()?;
-        for folder in segments.iter().map(|segment| segment.join(TIMELINE)).filter(|folder| folder.is_dir()) {
+        for folder in
+            segments.iter().map(|segment| segment.join(Run::TIMELINE)).filter(|folder| folder.is_dir())
+        {
             for part in fs::read_dir(folder)? {
                 parts.push(std::path::absolute(part?.path())?);
             }

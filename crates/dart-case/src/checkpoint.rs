@@ -5,11 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use dart_audit::Run;
 use dart_core::{Outcome, sha256_of};
 use serde::{Deserialize, Serialize};
 
 use crate::CaseError;
-use crate::case::{Result, TIMELINE};
+use crate::case::Result;
 use crate::matcher::Feeders;
 
 const FOLDER: &str = "unfinished";
@@ -34,12 +35,12 @@ pub(crate) struct Checkpoints {
 }
 
 pub(crate) fn part_name(number: usize) -> String {
-    format!("{TIMELINE}/part-{number:05}.parquet")
+    format!("{}/part-{number:05}.parquet", Run::TIMELINE)
 }
 
 /// Whether a file of an interrupted run is one that ingest can take up again.
 pub fn is_resumable(name: &str) -> bool {
-    [format!("{FOLDER}/"), format!("{TIMELINE}/part-"), format!("{}/", dart_audit::Run::PROGRAMS)]
+    [format!("{FOLDER}/"), format!("{}/part-", Run::TIMELINE), format!("{}/", Run::PROGRAMS)]
         .iter()
         .any(|start| name.starts_with(start))
 }
@@ -53,7 +54,7 @@ pub fn discard_checkpoints(segment: &Path) -> io::Result<()> {
 impl Checkpoints {
     /// `evidence` is a digest of all that the parts depend on. It must be the one that an earlier attempt read.
     pub(crate) fn within(segment: &Path, evidence: &str) -> Result<Self> {
-        [TIMELINE, FOLDER].iter().try_for_each(|name| fs::create_dir_all(segment.join(name)))?;
+        [Run::TIMELINE, FOLDER].iter().try_for_each(|name| fs::create_dir_all(segment.join(name)))?;
         let path = segment.join(FOLDER).join("evidence");
         match fs::read_to_string(&path).unwrap_or_default() {
             before if before == evidence => {}

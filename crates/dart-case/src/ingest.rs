@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::batches::{self, Piece};
-use crate::case::{MANIFEST, RULES, Result};
+use crate::case::Result;
 use crate::checkpoint::{Batch, Checkpoints, part_name};
 use crate::matcher::Feeders;
 use crate::survey::Survey;
@@ -55,7 +55,7 @@ impl<'e> Addition<'e> {
         host: Option<&str>,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (manifest, rules_used): (Manifest, _) = (run.read(MANIFEST)?, run.read(RULES)?);
+        let (manifest, rules_used): (Manifest, _) = (run.read(Run::MANIFEST)?, run.read(Run::RULES)?);
         let mut survey = Survey::of(evidence, settings, progress);
         survey.place_beside(&manifest, host).map_err(crate::CaseError::Refused)?;
         Ok(Self { evidence, settings, survey, manifest, rules_used })
@@ -193,8 +193,8 @@ fn patterns(all: &mut Batch, rules: &RuleSet) -> Result<Vec<Pattern>> {
 }
 
 fn bind(chain: &mut Chain, manifest: &Manifest, rules_used: &RulesUsed) -> Result<()> {
-    bind_file(chain, "ingest.rules", RULES, rules_used)?;
-    bind_file(chain, "ingest.manifest", MANIFEST, manifest)
+    bind_file(chain, "ingest.rules", Run::RULES, rules_used)?;
+    bind_file(chain, "ingest.manifest", Run::MANIFEST, manifest)
 }
 
 fn bind_file(chain: &mut Chain, entry_name: &str, file_name: &str, content: &impl Serialize) -> Result<()> {

@@ -8,7 +8,7 @@ use dart_corr::Page;
 use serde_json::{Map, Value, json};
 
 use crate::dispatcher::{UNKNOWN_TOOL, log, with_records};
-use crate::outside::{Cancelled, Fetched};
+use crate::outside::{Cancelled, Fetched, Setting};
 use crate::script::Script;
 use crate::server::size_of;
 use crate::tool::{Body, Found, Result, ToolError, typed};
@@ -66,9 +66,8 @@ impl Prepared {
                     if is_later_page || dispatcher.recall(name, &args)? {
                         return Ok(None);
                     }
-                    outside
-                        .fetch(name, args, &case, dispatcher.workstation(), cancelled)
-                        .map(|it| Some(it.into()))
+                    let setting = Setting { case: &case, workstation: dispatcher.workstation(), cancelled };
+                    outside.fetch(name, args, setting).map(|it| Some(it.into()))
                 });
                 call.work = Work::Fetched(tool, fetched);
             }

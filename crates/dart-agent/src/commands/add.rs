@@ -44,7 +44,7 @@ impl Add {
         let playbook = Playbook::of_run(&run)?.map_or_else(|| Playbook::load(None), Ok)?;
         let (rules, pauses) = (rules_of(&run)?, Pauses::upholding(&run)?);
         let Summary { identity: before, blind_spots, .. } = run.read(Summary::FILE)?;
-        if run.read::<RulesUsed>("rules.json")?.digest != rules.digest() {
+        if run.read::<RulesUsed>(Run::RULES)?.digest != rules.digest() {
             eprintln!(
                 "warning: the built-in rules have changed, and only the late evidence meets the new ones"
             );

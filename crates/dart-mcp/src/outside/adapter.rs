@@ -18,7 +18,7 @@ use super::bench::{Bench, COMPLAINTS, PRINTED};
 use super::program::on_path;
 use super::ran::{Fetched, Setback};
 use super::rows::Shape;
-use super::{Cancelled, Outside, Program, Workstation};
+use super::{Outside, Program, Setting, Workstation};
 use crate::Tool;
 use crate::tool::{Result, ToolError, typed};
 
@@ -100,28 +100,15 @@ impl Adapter {
         Ok(fetched)
     }
 
-    pub(super) fn run(
-        &self,
-        tool: &str,
-        args: Value,
-        case: &Case,
-        workstation: &Workstation,
-        cancelled: Cancelled<'_>,
-    ) -> Result<Fetched> {
-        let (mut fetched, plan) = self.ready(tool, args, case, workstation, cancelled)?;
-        self.carry_out(&mut fetched, &plan, case, workstation, cancelled);
+    pub(super) fn run(&self, tool: &str, args: Value, setting: Setting<'_>) -> Result<Fetched> {
+        let (mut fetched, plan) = self.ready(tool, args, setting)?;
+        self.carry_out(&mut fetched, &plan, setting);
         Ok(fetched)
     }
 
     /// Finds out what would run, and in which version.
-    pub(super) fn ready(
-        &self,
-        tool: &str,
-        args: Value,
-        case: &Case,
-        workstation: &Workstation,
-        cancelled: Cancelled<'_>,
-    ) -> Result<(Fetched, Plan)> {
+    pub(super) fn ready(&self, tool: &str, args: Value, setting: Setting<'_>) -> Result<(Fetched, Plan)> {
+        let Setting { case, workstation, cancelled } = setting;
         let mut fetched = self.begin(tool, args.clone(), case)?;
         let gave = &mut fetched.ran.gave;
         let input = self.manner.staging.argument(&gave.inputs);
@@ -136,21 +123,14 @@ impl Adapter {
         Ok((fetched, plan))
     }
 
-    pub(super) fn carry_out(
-        &self,
-        fetched: &mut Fetched,
-        plan: &Plan,
-        case: &Case,
-        workstation: &Workstation,
-        cancelled: Cancelled<'_>,
-    ) {
+    pub(super) fn carry_out(&self, fetched: &mut Fetched, plan: &Plan, setting: Setting<'_>) {
         let mut work = || -> std::result::Result<(), Setback> {
             if let Some(setback) = fetched.ran.gave.setback.take() {
                 return Err(setback);
             }
-            let locate = |input: &Original| case.locate(input);
+            let locate = |input: &Original| setting.case.locate(input);
             self.manner.staging.stage(&fetched.ran.gave.inputs, locate, &fetched.bench)?;
-            plan.steps.iter().try_for_each(|step| self.step(fetched, step, workstation, cancelled))?;
+            plan.steps.iter().try_for_each(|step| self.step(fetched, step, setting))?;
             let Fetched { ran, bench, .. } = &mut *fetched;
             let printed = self.manner.program.prints_errors && matches!(self.manner.take, Take::Files(_));
             for stream in [COMPLAINTS, PRINTED].iter().take(1 + usize::from(printed)) {
@@ -167,8 +147,7 @@ impl Adapter {
         &self,
         Fetched { ran, bench, .. }: &mut Fetched,
         step: &[String],
-        workstation: &Workstation,
-        cancelled: Cancelled<'_>,
+        Setting { workstation, cancelled, .. }: Setting<'_>,
     ) -> std::result::Result<(), Setback> {
         let program = self.manner.program;
         let own = step.split_first().filter(|(command, _)| program.commands.contains(&command.as_str()));

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::ran::{Fetched, Ran, Setback};
 use super::rows::Rows;
-use super::{Adapter, Outside, Workstation};
+use super::{Adapter, Outside, Setting, Workstation};
 use crate::tool::{Body, Found, Result, ToolError};
 use crate::tools::members;
 
@@ -197,7 +197,8 @@ fn run_again(
     if gave.setback.is_some() {
         return Err("it had not run to its end".to_owned());
     }
-    let ready = adapter.ready(&how.tool, how.args.clone(), case, workstation, &|| false);
+    let setting = Setting { case, workstation, cancelled: &|| false };
+    let ready = adapter.ready(&how.tool, how.args.clone(), setting);
     let (mut fetched, plan) = ready.map_err(|error| error.to_string())?;
     let now = &fetched.ran.gave;
     if let Some((now, then)) =
@@ -207,7 +208,7 @@ fn run_again(
     } else if now.aid != gave.aid {
         return Err(format!("the file that {} works by has changed", gave.program));
     }
-    adapter.carry_out(&mut fetched, &plan, case, workstation, &|| false);
+    adapter.carry_out(&mut fetched, &plan, setting);
     match &fetched.ran.gave.setback {
         Some(setback) => Err(setback.reason().to_owned()),
         None => Ok(fetched),

@@ -35,6 +35,14 @@ use crate::tool::{Result, typed};
 /// Says whether the caller has given up.
 pub(crate) type Cancelled<'c> = &'c dyn Fn() -> bool;
 
+/// What every outside call works with.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'s> {
+    pub(crate) case: &'s Case,
+    pub(crate) workstation: &'s Workstation,
+    pub(crate) cancelled: Cancelled<'s>,
+}
+
 pub(crate) enum Outside {
     Program(Box<Adapter>),
     Intelligence,
@@ -46,22 +54,14 @@ pub(crate) fn tools() -> Vec<Tool> {
 
 impl Outside {
     /// Does the slow part, and logs nothing. `args` are without the paging ones.
-    pub(crate) fn fetch(
-        &self,
-        tool: &str,
-        args: Value,
-        case: &Case,
-        workstation: &Workstation,
-        cancelled: Cancelled<'_>,
-    ) -> Result<Fetched> {
+    pub(crate) fn fetch(&self, tool: &str, args: Value, setting: Setting<'_>) -> Result<Fetched> {
+        let Setting { case, workstation, .. } = setting;
         match (self, &workstation.remote) {
             (Self::Intelligence, _) => {
                 intelligence::look_up(tool, args.clone(), typed(args)?, case, workstation)
             }
-            (Self::Program(adapter), None) => adapter.run(tool, args, case, workstation, cancelled),
-            (Self::Program(adapter), Some(remote)) => {
-                remote.run(adapter, tool, args, case, workstation, cancelled)
-            }
+            (Self::Program(adapter), None) => adapter.run(tool, args, setting),
+            (Self::Program(adapter), Some(remote)) => remote.run(adapter, tool, args, setting),
         }
     }
 }

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
-use dart_case::Case;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,7 +12,7 @@ use super::intelligence::check_url;
 use super::journal::stored_at;
 use super::ran::{Fetched, Ran, Setback};
 use super::wire::Wire;
-use super::{Adapter, Cancelled, Workstation};
+use super::{Adapter, Cancelled, Setting, Workstation};
 use crate::Dispatcher;
 use crate::tool::Result;
 
@@ -72,9 +71,7 @@ impl Remote {
         adapter: &Adapter,
         tool: &str,
         args: Value,
-        case: &Case,
-        workstation: &Workstation,
-        cancelled: Cancelled<'_>,
+        Setting { case, workstation, cancelled }: Setting<'_>,
     ) -> Result<Fetched> {
         let mut fetched = adapter.begin(tool, args, case)?;
         fetched.ran.how.served_by = self.name();

@@ -71,7 +71,7 @@ pub(super) fn member(name: &str, folder: &str, run: &Run) -> Result<Member> {
 
 pub(super) fn parts(run: &Run) -> Result<Vec<PathBuf>> {
     let mut parts = Vec::new();
-    for folder in run.segments().iter().map(|segment| segment.join("timeline")).filter(|it| it.is_dir()) {
+    for folder in run.segments().iter().map(|segment| segment.join(Run::TIMELINE)).filter(|it| it.is_dir()) {
         for part in fs::read_dir(folder)? {
             parts.push(part?.path());
         }

@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::entries_of;
 use crate::failure::{Failure, Result};
 
-const TIMELINE: &str = "timeline";
 const LONGEST_VALUE_SHOWN: usize = 200;
 
 /// For a replay that has only ingested.
@@ -19,7 +18,7 @@ pub(super) fn ingest(recorded: &Run, again: &Run, segment: usize) -> Result<()> 
     let [ours, theirs] = [recorded, again].map(|run| part_hashes(&run.segments()[segment]));
     let (ours, theirs) = (ours?, theirs?);
     match ours.keys().chain(theirs.keys()).find(|part| ours.get(*part) != theirs.get(*part)) {
-        Some(part) => differs(&format!("{TIMELINE}/{part}"), "its bytes are not the same"),
+        Some(part) => differs(&format!("{}/{part}", Run::TIMELINE), "its bytes are not the same"),
         None => Ok(()),
     }
 }
@@ -100,7 +99,7 @@ fn json(folder: &Path, name: &str) -> Result<Value> {
 
 fn part_hashes(segment: &Path) -> Result<BTreeMap<String, String>> {
     let mut hashes = BTreeMap::new();
-    for part in fs::read_dir(segment.join(TIMELINE))? {
+    for part in fs::read_dir(segment.join(Run::TIMELINE))? {
         let part = part?;
         let (sha256, _) = dart_core::sha256_of(File::open(part.path())?)?;
         hashes.insert(part.file_name().to_string_lossy().into_owned(), sha256);
