@@ -17,15 +17,13 @@ static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
             std::process::abort();
         }
     }));
-    samples::slots(&std::env::var("FORMAT").expect("FORMAT must name a parser"))
+    samples::slots(Some(&std::env::var("FORMAT").expect("FORMAT must name a parser")))
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((choice, content)) = input.split_first() else { return };
-    let slot = &SLOTS[usize::from(*choice) % SLOTS.len()];
-    let (files, host, scratch) = (Filled(slot, content), Host::default(), std::env::temp_dir());
+    let Some(files) = Filled::of(&SLOTS, input) else { return };
+    let (slot, host, scratch) = (files.0, Host::default(), std::env::temp_dir());
     let source = Source { files: &files, path: &slot.main, host: &host, scratch: &scratch };
-    dart_parsers::recognise(&files, &slot.main).unwrap();
     slot.parser.host_facts(source);
     let mut sink = |record: &Record<'_>| {
         serde_json::to_writer(std::io::sink(), &record.fields_json()).unwrap();

@@ -16,8 +16,16 @@ pub struct Slot {
 
 pub struct Filled<'f>(pub &'f Slot, pub &'f [u8]);
 
-/// An input's first byte picks one of these.
-pub fn slots(format: &str) -> Vec<Slot> {
+impl<'f> Filled<'f> {
+    /// An input's first byte picks the slot.
+    pub fn of(slots: &'f [Slot], input: &'f [u8]) -> Option<Self> {
+        let (choice, content) = input.split_first()?;
+        Some(Self(&slots[usize::from(*choice) % slots.len()], content))
+    }
+}
+
+/// Those of one format, or of all.
+pub fn slots(format: Option<&str>) -> Vec<Slot> {
     let folder = std::env::var_os("SAMPLES").expect("SAMPLES must name the parsers' samples");
     let mut roots: Vec<_> = fs::read_dir(folder).unwrap().map(|root| root.unwrap().path()).collect();
     roots.sort();
@@ -27,7 +35,9 @@ pub fn slots(format: &str) -> Vec<Slot> {
         let files: Vec<_> =
             evidence.entries().map(|it| (it.path.clone(), fs::read(root.join(&it.path)).unwrap())).collect();
         let own = |path: &String| {
-            dart_parsers::recognise(&evidence, path).unwrap().filter(|it| it.format == format)
+            dart_parsers::recognise(&evidence, path)
+                .unwrap()
+                .filter(|it| format.is_none_or(|format| it.format == format))
         };
         if let Some((parser, main)) = files.iter().find_map(|(path, _)| Some((own(path)?, path))) {
             let slot = |replaced| Slot { parser, main: main.clone(), files: files.clone(), replaced };

@@ -1,4 +1,4 @@
-//! Writes the first inputs of each parser's target below the folder that it is given.
+//! Writes the first inputs of each parser's target, and of the recogniser's, below the folder that it is given.
 
 #[expect(dead_code, reason = "the rest serves the parser target")]
 mod samples;
@@ -11,10 +11,10 @@ use std::path::PathBuf;
 
 fn main() {
     let corpus = PathBuf::from(std::env::args_os().nth(1).expect("name a folder"));
-    for parser in dart_parsers::parsers() {
-        let folder = corpus.join(format!("parser-{}", parser.format));
+    for format in dart_parsers::parsers().map(|parser| Some(parser.format)).chain([None]) {
+        let folder = corpus.join(format.map_or("recogniser".into(), |format| format!("parser-{format}")));
         fs::create_dir_all(&folder).unwrap();
-        for (number, slot) in samples::slots(parser.format).iter().enumerate() {
+        for (number, slot) in samples::slots(format).iter().enumerate() {
             let input = [&[number as u8], &slot.files[slot.replaced].1[..]].concat();
             fs::write(folder.join(format!("seed-{number}")), input).unwrap();
         }
