@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use dart_corr::{Page, PartWriter, Timeline};
+use dart_store::{Page, PartWriter, Timeline};
 use tempfile::TempDir;
 
 static TIMELINE: LazyLock<(Timeline, TempDir)> = LazyLock::new(|| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dart_core::{StoredRecord, Time};
+use dart_core::{StoredRecord, Time, Traced};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -60,6 +60,9 @@ pub struct Group {
     /// Numbers worked out from its records. A claim that cites one of `refs` may state them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub measures: BTreeMap<String, u64>,
+    /// For a step of an incident: its place there, and the entities that its records show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traced: Option<Traced>,
     /// What the tool says about it.
     #[serde(flatten)]
     pub about: Map<String, Value>,

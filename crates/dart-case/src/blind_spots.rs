@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dart_core::{Absent, FileEntry, FileStatus, SkipKind};
-use dart_corr::Coverage;
+use dart_store::Coverage;
 use serde::{Deserialize, Serialize};
 
 use crate::Case;

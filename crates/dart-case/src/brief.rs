@@ -1,6 +1,6 @@
 //! What the examiner knew and asked before the evidence was read.
 
-use dart_corr::{Expected, Indicator};
+use dart_store::{Expected, Indicator};
 use serde::{Deserialize, Serialize};
 
 /// The content of `brief.json`: the brief, with the indicators of its lists read in.

@@ -7,9 +7,10 @@ use std::{fs, io};
 
 use dart_audit::{AuditError, Run};
 use dart_core::{Evidence, FileEntry, Files, Manifest, sha256_of};
-use dart_corr::{Coverage, Leads, Pattern, Processes, RuleInfo, Timeline, TimelineError};
+use dart_corr::{Leads, Pattern, Processes, RuleInfo};
 use dart_parsers::Artifact;
 use dart_sigma::{RuleSet, Skipped};
+use dart_store::{Coverage, Timeline, TimelineError};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -181,12 +182,17 @@ impl Case {
     }
 
     pub fn processes(&self) -> Result<&Processes> {
-        once(&self.processes, || Ok(self.timeline.processes()?))
+        once(&self.processes, || Ok(dart_corr::processes(&self.timeline)?))
     }
 
     pub fn leads(&self) -> Result<&Leads> {
         once(&self.leads, || {
-            Ok(self.timeline.leads(&self.rules.matched, &self.rules.patterns, self.processes()?)?)
+            Ok(dart_corr::leads(
+                &self.timeline,
+                &self.rules.matched,
+                &self.rules.patterns,
+                self.processes()?,
+            )?)
         })
     }
 

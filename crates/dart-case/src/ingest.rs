@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dart_audit::{Chain, Outcome as Logged, Run};
-use dart_core::{Evidence, Manifest};
-use dart_corr::{PartWriter, Pattern, Placement};
-use dart_sigma::{Level, RuleSet};
+use dart_core::{Evidence, Level, Manifest};
+use dart_corr::Pattern;
+use dart_sigma::RuleSet;
+use dart_store::{PartWriter, Placement};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;

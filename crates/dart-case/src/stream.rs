@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
-use dart_core::{Evidence, Manifest, Outcome, StoredRecord};
-use dart_sigma::{Level, Rule, RuleSet};
+use dart_core::{Evidence, Level, Manifest, Outcome, StoredRecord};
+use dart_sigma::{Rule, RuleSet};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;

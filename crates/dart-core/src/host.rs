@@ -4,6 +4,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use crate::identity::same_machine;
 use crate::{Assumed, Record, Time};
 
 /// A time zone and the name to show for it.
@@ -120,13 +121,6 @@ impl Host {
     pub fn to_local(&self, time: Time) -> DateTime {
         self.rules.as_ref().unwrap_or(&TimeZone::UTC).to_datetime(time.timestamp())
     }
-}
-
-/// `ws01` and `WS01.corp.example` are one machine; `ws01.a.example` and `ws01.b.example` are two.
-fn same_machine(one: &str, other: &str) -> bool {
-    let is_short_for =
-        |short: &str, long: &str| long.split('.').next().is_some_and(|s| s.eq_ignore_ascii_case(short));
-    one.eq_ignore_ascii_case(other) || is_short_for(one, other) || is_short_for(other, one)
 }
 
 #[cfg(test)]

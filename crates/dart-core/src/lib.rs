@@ -2,9 +2,12 @@
 
 mod address;
 mod attack;
+mod entity;
 mod evidence;
 mod hash;
 mod host;
+pub mod identity;
+mod level;
 mod losses;
 mod manifest;
 mod record;
@@ -14,9 +17,11 @@ mod time;
 
 pub use address::{Addresser, StoredRecord};
 pub use attack::TACTICS;
+pub use entity::{Entity, EntityKind, Role, Traced, Use};
 pub use evidence::{Entry, EntryKind, Evidence, EvidenceError, Files, ReadSeek, confine};
 pub use hash::{BulkSha256, sha256_of};
 pub use host::{Host, HostFact, Zone};
+pub use level::Level;
 pub use losses::{Absent, Losses, SkipKind};
 pub use manifest::{FileEntry, FileStatus, Manifest, Outcome, Warning};
 pub use record::{Assumed, Locator, Record, Value};

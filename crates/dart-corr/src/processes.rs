@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use dart_core::Time;
+use dart_core::identity::file_name;
+use dart_store::{Result, Timeline};
 use serde::Deserialize;
-
-use crate::Timeline;
-use crate::timeline::Result;
 
 /// Sysmon's and the Security log's records of one start lie this close together.
 const SAME_START_SECONDS: i64 = 5;
@@ -54,36 +53,29 @@ struct OfHost {
     boots: Vec<Time>,
 }
 
-/// The last part of a path, in lowercase.
-pub fn file_name(path: &str) -> String {
-    path.rsplit(['\\', '/']).next().unwrap_or_default().to_lowercase()
-}
-
-impl Timeline {
-    pub fn processes(&self) -> Result<Processes> {
-        let starts: Vec<Process> = self.rows(
-            "SELECT DISTINCT ON (time, host, process_id, event_id)
-                    ref, host, moment(time, time_100ns) AS time, process AS image, left(command_line, 400) AS command_line,
-                    lower(process_guid) AS guid, lower(parent_guid) AS parent_guid, parent AS parent_image,
-                    process_id AS id, parent_id
-             FROM timeline
-             WHERE time IS NOT NULL AND process IS NOT NULL
-               AND (event_id = 1 AND process_guid IS NOT NULL OR event_id = 4688 AND lower(channel) = 'security')
-             ORDER BY time, ref",
-            &[],
-        )?;
-        let boots: Vec<Boot> = self.rows(
-            "SELECT DISTINCT host, moment(time, time_100ns) AS time FROM timeline WHERE time IS NOT NULL
-               AND (event_id = 4608 AND lower(channel) = 'security' OR event_id = 12 AND provider ILIKE '%Kernel-General')",
-            &[],
-        )?;
-        let mut processes = Processes::default();
-        for Boot { host, time } in boots {
-            processes.by_host.entry(host).or_default().boots.push(time);
-        }
-        starts.into_iter().for_each(|start| processes.add(start));
-        Ok(processes)
+pub fn processes(timeline: &Timeline) -> Result<Processes> {
+    let starts: Vec<Process> = timeline.rows(
+        "SELECT DISTINCT ON (time, host, process_id, event_id)
+                ref, host, moment(time, time_100ns) AS time, process AS image, left(command_line, 400) AS command_line,
+                lower(process_guid) AS guid, lower(parent_guid) AS parent_guid, parent AS parent_image,
+                process_id AS id, parent_id
+         FROM timeline
+         WHERE time IS NOT NULL AND process IS NOT NULL
+           AND (event_id = 1 AND process_guid IS NOT NULL OR event_id = 4688 AND lower(channel) = 'security')
+         ORDER BY time, ref",
+        &[],
+    )?;
+    let boots: Vec<Boot> = timeline.rows(
+        "SELECT DISTINCT host, moment(time, time_100ns) AS time FROM timeline WHERE time IS NOT NULL
+           AND (event_id = 4608 AND lower(channel) = 'security' OR event_id = 12 AND provider ILIKE '%Kernel-General')",
+        &[],
+    )?;
+    let mut processes = Processes::default();
+    for Boot { host, time } in boots {
+        processes.by_host.entry(host).or_default().boots.push(time);
     }
+    starts.into_iter().for_each(|start| processes.add(start));
+    Ok(processes)
 }
 
 impl Processes {

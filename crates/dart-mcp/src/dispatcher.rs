@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dart_audit::{Answer, AuditError, Chain, Entry, Ledger, Looked, Outcome, Run};
 use dart_case::Case;
-use dart_corr::Page;
+use dart_store::Page;
 use serde_json::{Map, Value, json};
 
 use crate::outside::{Fetched, Journal};

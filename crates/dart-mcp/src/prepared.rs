@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dart_audit::{AuditError, Entry, Outcome};
 use dart_case::Case;
-use dart_corr::Page;
+use dart_store::Page;
 use serde_json::{Map, Value, json};
 
 use crate::dispatcher::{UNKNOWN_TOOL, log, with_records};

@@ -3,7 +3,7 @@
 use dart_audit::{Answer, AuditError, Chain, Ledger};
 use dart_case::{Case, CaseError};
 use dart_core::EvidenceError;
-use dart_corr::{Page, TimelineError};
+use dart_store::{Page, TimelineError};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;

@@ -8,7 +8,7 @@ pub enum ReportError {
     #[error(transparent)]
     Case(#[from] dart_case::CaseError),
     #[error(transparent)]
-    Timeline(#[from] dart_corr::TimelineError),
+    Timeline(#[from] dart_store::TimelineError),
     #[error("the output could not be written: {0}")]
     Io(#[from] std::io::Error),
     #[error(transparent)]

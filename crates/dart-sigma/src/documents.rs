@@ -4,7 +4,7 @@ use rsigma_parser::{CorrelationRule, FilterRule, FilterRuleTarget, LogSource, Si
 
 use crate::field_test::Condition;
 use crate::files::RuleFile;
-use crate::rule::{self, Level, Rule, Skipped};
+use crate::rule::{self, Rule, Skipped};
 use crate::tuning::{self, Tuning};
 use crate::{correct, source};
 
@@ -48,7 +48,7 @@ macro_rules! describe {
             id: ($parsed.id.clone().or_else(|| $parsed.name.clone()))
                 .unwrap_or_else(|| format!("{}#{}", $file.name, $parsed.title)),
             title: $parsed.title.clone(),
-            level: Level::of($parsed.level),
+            level: rule::level_of($parsed.level),
             author: $parsed.author.take().unwrap_or_default(),
             description: $parsed.description.as_deref().unwrap_or_default().trim().to_owned(),
             tactics: rule::tactics(&$parsed.tags),

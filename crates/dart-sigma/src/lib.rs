@@ -24,5 +24,5 @@ mod view;
 
 pub use correlation::Correlated;
 pub use files::{LoadError, RuleFile};
-pub use rule::{Level, Rule, Skipped};
+pub use rule::{Rule, Skipped};
 pub use set::{Matches, RuleSet};

@@ -1,45 +1,15 @@
 //! What is said about a rule, apart from its logic.
 
-use std::fmt;
-
-use dart_core::TACTICS;
+use dart_core::{Level, TACTICS};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Informational,
-    Low,
-    Medium,
-    High,
-    Critical,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Informational => "informational",
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
-            Self::Critical => "critical",
-        }
-    }
-
-    pub(crate) fn of(level: Option<rsigma_parser::Level>) -> Self {
-        match level {
-            Some(rsigma_parser::Level::Informational) => Self::Informational,
-            Some(rsigma_parser::Level::Low) => Self::Low,
-            Some(rsigma_parser::Level::Medium) | None => Self::Medium,
-            Some(rsigma_parser::Level::High) => Self::High,
-            Some(rsigma_parser::Level::Critical) => Self::Critical,
-        }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(self.name())
+pub(crate) fn level_of(level: Option<rsigma_parser::Level>) -> Level {
+    match level {
+        Some(rsigma_parser::Level::Informational) => Level::Informational,
+        Some(rsigma_parser::Level::Low) => Level::Low,
+        Some(rsigma_parser::Level::Medium) | None => Level::Medium,
+        Some(rsigma_parser::Level::High) => Level::High,
+        Some(rsigma_parser::Level::Critical) => Level::Critical,
     }
 }
 

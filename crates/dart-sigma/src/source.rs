@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use rsigma_parser::LogSource;
 use serde::Deserialize;
 
+use dart_core::Level;
+
 use crate::field_test::Condition;
 use crate::mapping::{Mapping, When};
-use crate::rule::{Level, Rule};
+use crate::rule::Rule;
 use crate::view::{Fields, field};
 
 pub(crate) const TABLE: &str = include_str!("../log-sources.yml");

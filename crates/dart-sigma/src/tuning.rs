@@ -1,11 +1,12 @@
 //! Level changes and exceptions, kept beside the rules so that those stay unedited.
 
+use dart_core::Level;
 use serde::{Deserialize, Serialize};
 
 use crate::correct;
 use crate::field_test::Condition;
 use crate::files::RuleFile;
-use crate::rule::{Level, Skipped};
+use crate::rule::Skipped;
 
 pub(crate) struct Tuning {
     pub file: String,

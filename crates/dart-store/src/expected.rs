@@ -1,11 +1,12 @@
 //! Activity that the system's owners know of, and whether it accounts for some records.
 
 use dart_core::Time;
+use dart_core::identity::file_name;
 use serde::{Deserialize, Serialize};
 
 use crate::filter::Condition;
 use crate::timeline::Result;
-use crate::{Filter, Timeline, file_name};
+use crate::{Filter, Timeline};
 
 /// Every condition given must hold of every record. Letter case does not matter.
 #[derive(Clone, Debug, Serialize, Deserialize)]

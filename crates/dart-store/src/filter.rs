@@ -109,9 +109,9 @@ pub struct Filter {
 
 /// A piece of SQL, and the values for its `?` marks.
 #[derive(Default)]
-pub(crate) struct Condition {
-    pub(crate) sql: String,
-    pub(crate) values: Vec<String>,
+pub struct Condition {
+    pub sql: String,
+    pub values: Vec<String>,
 }
 
 impl Condition {
@@ -148,7 +148,7 @@ impl Condition {
 }
 
 impl Filter {
-    pub(crate) fn condition(&self) -> Condition {
+    pub fn condition(&self) -> Condition {
         let mut all = Condition::bare("true");
         let lowercase = |name| Condition::field(name).lowercase();
         all.and_one_of(Condition::bare("ref"), "?", &self.refs);

@@ -8,9 +8,9 @@ use crate::timeline::Result;
 use crate::{Filter, Page, Timeline};
 
 /// Counts an event once, however many copies of its log there are.
-pub(crate) const DISTINCT_RECORDS: &str = "count(DISTINCT CASE WHEN event_record_id IS NULL THEN hash(ref) ELSE hash(host, channel, event_record_id, time) END)";
+pub const DISTINCT_RECORDS: &str = "count(DISTINCT CASE WHEN event_record_id IS NULL THEN hash(ref) ELSE hash(host, channel, event_record_id, time) END)";
 /// Orders records by time and ref, with those that have no time last.
-pub(crate) const RECORD_ORDER: &str = "(coalesce(exact(time, time_100ns), 9223372036854775807), ref)";
+pub const RECORD_ORDER: &str = "(coalesce(exact(time, time_100ns), 9223372036854775807), ref)";
 
 /// The records that agree in every field asked for.
 #[derive(Clone, Debug, Deserialize)]

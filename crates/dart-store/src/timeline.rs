@@ -33,7 +33,7 @@ pub enum TimelineError {
     Refused(String),
 }
 
-pub(crate) type Result<T> = std::result::Result<T, TimelineError>;
+pub type Result<T> = std::result::Result<T, TimelineError>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Page {
@@ -108,7 +108,7 @@ impl Timeline {
     }
 
     /// The rows of a query, with its columns as the type's fields. Evidence text reaches it only through `values`.
-    pub(crate) fn rows<T: DeserializeOwned>(&self, query: &str, values: &[String]) -> Result<Vec<T>> {
+    pub fn rows<T: DeserializeOwned>(&self, query: &str, values: &[String]) -> Result<Vec<T>> {
         let mut rows = Vec::new();
         self.each_text(&format!("SELECT to_json(answer)::VARCHAR FROM ({query}) answer"), values, |text| {
             rows.push(serde_json::from_str(text)?);
@@ -121,15 +121,14 @@ impl Timeline {
         Ok(self.database.lock().unwrap_or_else(PoisonError::into_inner).try_clone()?)
     }
 
-    /// As `rows`, for a query in the analyses' vocabulary, which is defined when it is first needed.
-    pub(crate) fn analysed<T: DeserializeOwned>(&self, query: &str, values: &[String]) -> Result<Vec<T>> {
+    /// Defines macros and views for later queries. Only the first call does anything.
+    pub fn define_once(&self, vocabulary: impl FnOnce() -> String) -> Result<()> {
         let mut has_vocabulary = self.has_vocabulary.lock().unwrap_or_else(PoisonError::into_inner);
         if !*has_vocabulary {
-            self.connection()?.execute_batch(include_str!("analyses/sql/vocabulary.sql"))?;
+            self.connection()?.execute_batch(&vocabulary())?;
             *has_vocabulary = true;
         }
-        drop(has_vocabulary);
-        self.rows(query, values)
+        Ok(())
     }
 
     fn each_text(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dart_core::{Host, HostFact, Locator, Record, StoredRecord, Time};
 use dart_corr::fleet::{Alert, Correlation, Member, Tables};
-use dart_corr::{Expected, Indicator, PartWriter, Placement};
+use dart_store::{Expected, Indicator, PartWriter, Placement};
 
 /// Minutes count from here.
 const NOON: i64 = 1_741_003_200;

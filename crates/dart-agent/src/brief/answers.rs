@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use dart_audit::{Conclusions, Finding, Severity};
 use dart_case::{Case, Question, QuestionKind};
-use dart_corr::{Filter, Indicator, IndicatorKind};
+use dart_store::{Filter, Indicator, IndicatorKind};
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -85,7 +85,7 @@ fn indicators(case: &Case, alerts: &[&Finding]) -> Result<Vec<Named>> {
         return Ok(Vec::new());
     }
     let (most, filter) = (refs.len(), Filter { refs: Vec::from_iter(refs).into(), ..Filter::default() });
-    let named = case.timeline().indicators(&filter, most)?.into_iter().map(|found| {
+    let named = dart_corr::indicators(case.timeline(), &filter, most)?.into_iter().map(|found| {
         let cites =
             |it: &&&Finding| it.evidence.iter().any(|cited| found.refs.contains(&cited.record.reference));
         Named {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use dart_corr::{Indicator, IndicatorKind};
+use dart_store::{Indicator, IndicatorKind};
 use regex::Regex;
 use serde_json::Value;
 

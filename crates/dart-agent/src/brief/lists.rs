@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dart_corr::{Indicator, IndicatorKind};
+use dart_store::{Indicator, IndicatorKind};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down a table's header is looked for.

@@ -13,8 +13,8 @@ pub(crate) use answers::Answers;
 use dart_audit::{Chain, Run};
 use dart_case::{Brief, IndicatorList, Question, QuestionKind};
 use dart_core::{printable, sha256_of};
-use dart_corr::{Expected, Indicator, IndicatorKind};
 use dart_mcp::with_suggestion;
+use dart_store::{Expected, Indicator, IndicatorKind};
 use serde::Deserialize;
 
 use crate::failure::{Context, Failure, Result};

@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use dart_audit::Run;
 use dart_case::Case;
 use dart_core::Time;
-use dart_corr::Filter;
 use dart_report::{Origin, Report, ReportError, TimelineFormat, write_timeline};
+use dart_store::Filter;
 use tempfile::NamedTempFile;
 
 use crate::evidence::Reading;

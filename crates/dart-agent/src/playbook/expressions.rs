@@ -29,7 +29,7 @@ impl Expressions {
             time.get(..19).map(|start| format!("{} UTC", start.replace('T', " ")))
         });
         environment.add_filter("plus_seconds", plus_seconds);
-        environment.add_filter("file_name", |path: &str| dart_corr::file_name(path));
+        environment.add_filter("file_name", |path: &str| dart_core::identity::file_name(path));
         Self(environment)
     }
 

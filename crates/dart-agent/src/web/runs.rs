@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use dart_audit::{Outcome, Run};
 use dart_case::Case;
-use dart_corr::{Filter, Page};
 use dart_report::{Report, Review};
+use dart_store::{Filter, Page};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -1,6 +1,6 @@
 //! A claim as it is proposed, and the finding that it becomes.
 
-use dart_core::{StoredRecord, Time};
+use dart_core::{StoredRecord, Time, Traced};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub enum Status {
 pub enum Grounding {
     /// Every value is in the cited records, or computed from them.
     Grounded,
-    /// A stated deduction from grounded findings.
+    /// A stated deduction from grounded findings, or a step whose tie to its incident is one.
     Inferred,
 }
 
@@ -122,6 +122,9 @@ pub struct Finding {
     pub rules: Vec<RuleCredit>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deduced_from: Vec<String>,
+    /// Its place in an incident, when it cites a whole step of one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traced: Option<Traced>,
     pub evidence: Vec<Cited>,
     /// The records that cleared a withdrawn finding.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -64,6 +64,14 @@ impl Grounds {
         Ok(())
     }
 
+    /// The step that the first record belongs to. A claim that cites only part of a step shows only part of it.
+    pub(super) fn traced(&self) -> Option<dart_core::Traced> {
+        let is_cited = |member: &String| self.cited.iter().any(|cited| cited.record.reference == *member);
+        let first = &self.cited.first()?.record.reference;
+        let step = self.groups.first().filter(|group| group.refs.contains(first))?;
+        step.traced.clone().filter(|_| step.refs.iter().all(is_cited))
+    }
+
     pub(super) fn record_count(&self) -> u64 {
         self.groups.iter().map(|group| group.count).fold(self.ungrouped, u64::saturating_add)
     }

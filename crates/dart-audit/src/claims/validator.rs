@@ -47,6 +47,8 @@ pub(super) fn validate(
     }
     let mut credited = BTreeSet::new();
     let rules = grounds.groups.iter().flat_map(|group| &group.rules).filter(|rule| credited.insert(&rule.id));
+    let traced = grounds.traced();
+    let is_inferred = !premises.is_empty() || traced.as_ref().is_some_and(|step| step.is_inferred);
     Ok(Finding {
         id: format!("F-{:03}", findings.len() + 1),
         title: claim.title,
@@ -56,7 +58,7 @@ pub(super) fn validate(
         severity: claim.severity,
         status: claim.status,
         confidence: (confidence * 100.0).round() / 100.0,
-        grounding: if premises.is_empty() { Grounding::Grounded } else { Grounding::Inferred },
+        grounding: if is_inferred { Grounding::Inferred } else { Grounding::Grounded },
         reasons,
         tactics: claim.tactics,
         techniques: claim.techniques,
@@ -65,6 +67,7 @@ pub(super) fn validate(
         record_count: grounds.record_count(),
         rules: rules.cloned().collect(),
         deduced_from: claim.deduced_from,
+        traced,
         evidence: grounds.cited,
         cleared_by: Vec::new(),
     })

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use dart_core::{Addresser, Evidence, Host, Record};
+use dart_core::{Addresser, Evidence, Host, Level, Record};
 use dart_parsers::{Source, describe_file, recognise};
-use dart_sigma::{Level, RuleSet};
+use dart_sigma::RuleSet;
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load(&[]).unwrap());
 

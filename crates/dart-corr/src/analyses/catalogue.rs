@@ -1,8 +1,7 @@
 //! Each analysis, and the sources without which it cannot look.
 
 use Source::{Artifact, Channel, Event, Events, NamedLike};
-
-use crate::Coverage;
+use dart_store::Coverage;
 
 enum Source {
     Artifact(&'static str),

@@ -1,12 +1,10 @@
 //! Takes indicators from records.
 
 use dart_core::Time;
+use dart_store::{Condition, Filter, Indicator, Result, Timeline};
 use serde::Deserialize;
 
-use super::Indicator;
-use crate::filter::Condition;
-use crate::timeline::Result;
-use crate::{Filter, Timeline};
+use super::analysed;
 
 /// An indicator, and the records that name it.
 #[derive(Debug, Deserialize)]
@@ -21,15 +19,13 @@ pub struct Extracted {
     pub last_seen: Option<Time>,
 }
 
-impl Timeline {
-    /// Leaves out the system's own programs and accounts, and the domains of software vendors.
-    pub fn indicators(&self, filter: &Filter, most_refs: usize) -> Result<Vec<Extracted>> {
-        let Condition { sql, values } = filter.condition();
-        let query = format!(
-            "WITH chosen AS (SELECT *, exact(time, time_100ns) AS tick FROM timeline WHERE {sql})
-             SELECT * REPLACE (refs[:{most_refs}] AS refs) FROM ({}) ORDER BY kind, lower(value)",
-            include_str!("extract.sql")
-        );
-        self.analysed(&query, &values)
-    }
+/// Leaves out the system's own programs and accounts, and the domains of software vendors.
+pub fn indicators(timeline: &Timeline, filter: &Filter, most_refs: usize) -> Result<Vec<Extracted>> {
+    let Condition { sql, values } = filter.condition();
+    let query = format!(
+        "WITH chosen AS (SELECT *, exact(time, time_100ns) AS tick FROM timeline WHERE {sql})
+         SELECT * REPLACE (refs[:{most_refs}] AS refs) FROM ({}) ORDER BY kind, lower(value)",
+        include_str!("sql/extract.sql")
+    );
+    analysed(timeline, &query, &values)
 }

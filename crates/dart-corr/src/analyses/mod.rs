@@ -4,6 +4,7 @@
 //! perhaps `measures`, and any other columns that say more. None reads the rules' hits.
 
 mod catalogue;
+mod extract;
 mod pivot;
 mod shortlist;
 
@@ -11,14 +12,15 @@ use std::collections::BTreeMap;
 
 pub use catalogue::Analysis;
 use dart_core::Time;
-pub use pivot::{Pivot, Reached};
+pub use extract::{Extracted, indicators};
+pub use pivot::{Pivot, Reached, pivot};
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-pub use shortlist::Shortlist;
+pub use shortlist::{Shortlist, shortlist};
 
-use crate::timeline::Result;
-use crate::{Coverage, Timeline};
+use dart_store::{Coverage, Result, Timeline};
 
 /// Records that together show one thing.
 #[derive(Clone, Debug, Deserialize)]
@@ -67,38 +69,41 @@ impl Narrowing<'_> {
     }
 }
 
-impl Timeline {
-    /// The signals of the analyses that can look at what is `held`, in their order, and what hinders each of the others.
-    pub fn signals_of_each(
-        &self,
-        analyses: &[Analysis],
-        held: &[&Coverage],
-        wanted: Narrowing<'_>,
-        most: usize,
-    ) -> Result<(Vec<Signals>, Vec<String>)> {
-        let able = analyses.par_iter().filter(|it| it.hindrance(held).is_none() && it.could_find(held));
-        let found = able.map(|analysis| self.signals(analysis, wanted, most)).collect::<Result<_>>()?;
-        Ok((found, analyses.iter().filter_map(|analysis| analysis.hindrance(held)).collect()))
-    }
+/// The signals of the analyses that can look at what is `held`, in their order, and what hinders each of the others.
+pub fn signals_of_each(
+    timeline: &Timeline,
+    analyses: &[Analysis],
+    held: &[&Coverage],
+    wanted: Narrowing<'_>,
+    most: usize,
+) -> Result<(Vec<Signals>, Vec<String>)> {
+    let able = analyses.par_iter().filter(|it| it.hindrance(held).is_none() && it.could_find(held));
+    let found = able.map(|analysis| signals(timeline, analysis, wanted, most)).collect::<Result<_>>()?;
+    Ok((found, analyses.iter().filter_map(|analysis| analysis.hindrance(held)).collect()))
+}
 
-    fn signals(&self, analysis: &Analysis, wanted: Narrowing<'_>, most: usize) -> Result<Signals> {
-        let narrowed = [("host", wanted.host), ("subject", wanted.subject)];
-        let (conditions, values): (String, Vec<_>) = narrowed
-            .into_iter()
-            .filter_map(|(column, value)| {
-                Some((format!(" AND lower({column}) = lower(?)"), value?.to_owned()))
-            })
-            .unzip();
-        let first: Vec<Signal> = self.analysed(
-            &format!(
-                "SELECT * EXCLUDE (first_tick, last_tick), spelled(first_tick) AS first_seen,
-                        spelled(last_tick) AS last_seen, count(*) OVER () AS total
-                 FROM ({}) WHERE true{conditions} ORDER BY score DESC, first_tick, refs, subject LIMIT {}",
-                analysis.sql,
-                most.clamp(1, i32::MAX as usize)
-            ),
-            &values,
-        )?;
-        Ok(Signals { total: first.first().map_or(0, |signal| signal.total), first })
-    }
+/// The rows of a query that is written in the analyses' vocabulary.
+fn analysed<T: DeserializeOwned>(timeline: &Timeline, query: &str, values: &[String]) -> Result<Vec<T>> {
+    timeline.define_once(|| include_str!("sql/vocabulary.sql").to_owned())?;
+    timeline.rows(query, values)
+}
+
+fn signals(timeline: &Timeline, analysis: &Analysis, wanted: Narrowing<'_>, most: usize) -> Result<Signals> {
+    let narrowed = [("host", wanted.host), ("subject", wanted.subject)];
+    let (conditions, values): (String, Vec<_>) = narrowed
+        .into_iter()
+        .filter_map(|(column, value)| Some((format!(" AND lower({column}) = lower(?)"), value?.to_owned())))
+        .unzip();
+    let first: Vec<Signal> = analysed(
+        timeline,
+        &format!(
+            "SELECT * EXCLUDE (first_tick, last_tick), spelled(first_tick) AS first_seen,
+                    spelled(last_tick) AS last_seen, count(*) OVER () AS total
+             FROM ({}) WHERE true{conditions} ORDER BY score DESC, first_tick, refs, subject LIMIT {}",
+            analysis.sql,
+            most.clamp(1, i32::MAX as usize)
+        ),
+        &values,
+    )?;
+    Ok(Signals { total: first.first().map_or(0, |signal| signal.total), first })
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use dart_core::Time;
+use dart_store::{Result, Timeline};
 use serde::Deserialize;
 
-use crate::Timeline;
-use crate::timeline::Result;
+use super::analysed;
 
 /// A value in more records than this would lead to the whole host. `pivot.sql` reads no more of them either.
 const MOST_FOLLOWED: u64 = 500;
@@ -43,42 +43,38 @@ pub struct Pivot {
     pub is_complete: bool,
 }
 
-impl Timeline {
-    /// Records with a time outside `span` are left out.
-    pub fn pivot(&self, reference: &str, span: [Option<Time>; 2], rounds: u32) -> Result<Pivot> {
-        let tick = |time: Option<Time>, otherwise: i64| {
-            time.map_or(otherwise, |time| time.unix_micros().saturating_mul(TICKS_PER_MICROSECOND))
-                .to_string()
-        };
-        let anchor = format!("record:{reference}");
-        let (mut reached, mut is_complete) = (Vec::new(), true);
-        let (mut waiting, mut origins) = (vec![anchor.clone()], BTreeMap::from([(anchor, String::new())]));
-        for round in 0..=rounds {
-            let values = [serde_json::to_string(&waiting)?, tick(span[0], i64::MIN), tick(span[1], i64::MAX)];
-            waiting.clear();
-            for found in self.analysed::<Reached>(include_str!("sql/pivot.sql"), &values)? {
-                let others =
-                    found.others.iter().filter(|key| found.is_followed() && !key.starts_with("record:"));
-                for key in others {
-                    if origins.contains_key(key) {
-                        continue;
-                    }
-                    if origins.len() > MOST_VALUES || round == rounds {
-                        is_complete = false;
-                        break;
-                    }
-                    origins.insert(key.clone(), found.key.clone());
-                    waiting.push(key.clone());
+/// Records with a time outside `span` are left out.
+pub fn pivot(timeline: &Timeline, reference: &str, span: [Option<Time>; 2], rounds: u32) -> Result<Pivot> {
+    let tick = |time: Option<Time>, otherwise: i64| {
+        time.map_or(otherwise, |time| time.unix_micros().saturating_mul(TICKS_PER_MICROSECOND)).to_string()
+    };
+    let anchor = format!("record:{reference}");
+    let (mut reached, mut is_complete) = (Vec::new(), true);
+    let (mut waiting, mut origins) = (vec![anchor.clone()], BTreeMap::from([(anchor, String::new())]));
+    for round in 0..=rounds {
+        let values = [serde_json::to_string(&waiting)?, tick(span[0], i64::MIN), tick(span[1], i64::MAX)];
+        waiting.clear();
+        for found in analysed::<Reached>(timeline, include_str!("sql/pivot.sql"), &values)? {
+            let others = found.others.iter().filter(|key| found.is_followed() && !key.starts_with("record:"));
+            for key in others {
+                if origins.contains_key(key) {
+                    continue;
                 }
-                if round > 0 {
-                    let through = origins.get(&found.key).cloned().unwrap_or_default();
-                    reached.push(Reached { through, round, ..found });
+                if origins.len() > MOST_VALUES || round == rounds {
+                    is_complete = false;
+                    break;
                 }
+                origins.insert(key.clone(), found.key.clone());
+                waiting.push(key.clone());
             }
-            if waiting.is_empty() {
-                break;
+            if round > 0 {
+                let through = origins.get(&found.key).cloned().unwrap_or_default();
+                reached.push(Reached { through, round, ..found });
             }
         }
-        Ok(Pivot { reached, is_complete })
+        if waiting.is_empty() {
+            break;
+        }
     }
+    Ok(Pivot { reached, is_complete })
 }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::{Analysis, Narrowing, Signal};
-use crate::timeline::Result;
-use crate::{Coverage, Timeline};
+use dart_store::{Coverage, Result, Timeline};
+
+use super::{Analysis, Narrowing, Signal, signals_of_each};
 
 const EVENTS_PER_PLACE: u64 = 1_000;
 const SHORTEST: u64 = 10;
@@ -24,22 +24,20 @@ pub struct Shortlist {
     pub hindrances: Vec<String>,
 }
 
-impl Timeline {
-    pub fn shortlist(&self, coverage: &[Coverage], host: Option<&str>) -> Result<Shortlist> {
-        let wanted = Narrowing { host, subject: None };
-        let held = wanted.held(coverage);
-        // Files and registry keys describe a state; they are not events.
-        let is_event =
-            |held: &&&Coverage| !["mft", "usnjrnl", "registry", "file"].contains(&held.artifact.as_str());
-        let events = held.iter().filter(is_event).map(|held| held.count).sum::<u64>();
-        let quota = (events / EVENTS_PER_PLACE).clamp(SHORTEST, LONGEST) as usize / Analysis::ANOMALIES.len();
-        let (found, hindrances) =
-            self.signals_of_each(Analysis::ANOMALIES, &held, wanted, LONGEST as usize)?;
-        let placed = found.into_iter().flat_map(|found| found.first.into_iter().enumerate());
-        let kept = placed.filter(|(place, signal)| *place < quota || signal.is_clear);
-        let anomalies = kept.map(|(_, signal)| signal).collect();
-        Ok(Shortlist { anomalies: ranked(anomalies), events, quota, hindrances })
-    }
+pub fn shortlist(timeline: &Timeline, coverage: &[Coverage], host: Option<&str>) -> Result<Shortlist> {
+    let wanted = Narrowing { host, subject: None };
+    let held = wanted.held(coverage);
+    // Files and registry keys describe a state; they are not events.
+    let is_event =
+        |held: &&&Coverage| !["mft", "usnjrnl", "registry", "file"].contains(&held.artifact.as_str());
+    let events = held.iter().filter(is_event).map(|held| held.count).sum::<u64>();
+    let quota = (events / EVENTS_PER_PLACE).clamp(SHORTEST, LONGEST) as usize / Analysis::ANOMALIES.len();
+    let (found, hindrances) =
+        signals_of_each(timeline, Analysis::ANOMALIES, &held, wanted, LONGEST as usize)?;
+    let placed = found.into_iter().flat_map(|found| found.first.into_iter().enumerate());
+    let kept = placed.filter(|(place, signal)| *place < quota || signal.is_clear);
+    let anomalies = kept.map(|(_, signal)| signal).collect();
+    Ok(Shortlist { anomalies: ranked(anomalies), events, quota, hindrances })
 }
 
 fn ranked(mut anomalies: Vec<Signal>) -> Vec<Signal> {

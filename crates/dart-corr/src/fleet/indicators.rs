@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dart_store::{Indicator, IndicatorKind};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -10,7 +11,6 @@ use super::alerts::{Alerts, Sign};
 use super::machines::Machines;
 use super::tables::SightingRow;
 use super::{FleetLead, Pointer, time};
-use crate::{Indicator, IndicatorKind};
 
 /// What is on more hosts without findings than this, and than one in ten, belongs to the site.
 const FEW: usize = 3;

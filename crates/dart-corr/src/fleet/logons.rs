@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dart_core::Time;
+use dart_store::Expected;
 use serde::Serialize;
 use serde_json::json;
 
@@ -10,7 +11,6 @@ use super::addresses::{Addresses, End, is_private};
 use super::machines::Machines;
 use super::tables::{Basis, LogonRow};
 use super::{HOUR, Pointer, Tables, Way, account_key, time};
-use crate::Expected;
 
 /// A route is habit if it was in use this long before the trouble began.
 const HABIT_NEEDS: i64 = 12 * HOUR;

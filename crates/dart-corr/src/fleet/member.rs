@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use dart_core::{Host, StoredRecord};
+use dart_store::Indicator;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::indicators::key_of;
 use super::{ACCOUNT_REACH, SESSION_REACH, SKEW, Watch};
-use crate::Indicator;
 
 /// Lower logon ids are the system's own, and the same on every host.
 const FIRST_USER_SESSION: u64 = 0x3e8;

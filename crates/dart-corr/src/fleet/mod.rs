@@ -14,6 +14,7 @@ mod tables;
 use std::collections::BTreeSet;
 
 use dart_core::Time;
+
 pub use indicators::SharedIndicator;
 pub use leads::FleetLead;
 pub use logons::Route;
@@ -26,7 +27,7 @@ use self::addresses::Addresses;
 use self::alerts::Alerts;
 use self::logons::Logons;
 use self::machines::Machines;
-use crate::Expected;
+use dart_store::Expected;
 
 const SECOND: i64 = 1_000_000;
 const MINUTE: i64 = 60 * SECOND;

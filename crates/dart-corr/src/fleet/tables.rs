@@ -2,13 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use duckdb::{Config, Connection};
-use serde::de::DeserializeOwned;
+use dart_store::{Result, Union};
 use serde::{Deserialize, Serialize};
-
-use crate::timeline::{Result, literal, pattern};
-
-const MEMORY_LIMIT: &str = "2GB";
 
 /// Spark's names for what DuckDB calls otherwise.
 const SPARK_FUNCTIONS: &str = "
@@ -156,29 +151,20 @@ impl Tables {
         if parts.is_empty() {
             return Ok(Self::default());
         }
-        let config = Config::default()
-            .enable_autoload_extension(false)?
-            .max_memory(MEMORY_LIMIT)?
-            .with("temp_directory", scratch.join("duckdb").to_string_lossy())?;
-        let database = Connection::open_in_memory_with_flags(config)?;
-        let files = parts.iter().map(|part| literal(&pattern(part))).collect::<Vec<_>>().join(", ");
-        database.execute_batch(&format!(
-            "{SPARK_FUNCTIONS}
-             CREATE VIEW parts AS SELECT *, epoch_us(time) AS micros, \"user\" AS account
-             FROM read_parquet([{files}], hive_partitioning = false, filename = 'part')"
-        ))?;
-        database.execute(WATCHED, [serde_json::to_string(watched)?])?;
+        let database = Union::of(parts, scratch)?;
+        database.define(SPARK_FUNCTIONS, &[])?;
+        database.define(WATCHED, &[serde_json::to_string(watched)?])?;
         for (name, query) in Self::VIEWS {
-            database.execute_batch(&format!("CREATE VIEW {name} AS {query}"))?;
+            database.define(&format!("CREATE VIEW {name} AS {query}"), &[])?;
         }
         let [names, addresses, routes, arrivals, sightings, rare] = Self::QUERIES.map(|(_, query)| query);
         Ok(Self {
-            names: rows(&database, names)?,
-            addresses: rows(&database, addresses)?,
-            routes: rows(&database, routes)?,
-            arrivals: rows(&database, arrivals)?,
-            sightings: rows(&database, sightings)?,
-            rare: rows(&database, rare)?,
+            names: database.rows(names)?,
+            addresses: database.rows(addresses)?,
+            routes: database.rows(routes)?,
+            arrivals: database.rows(arrivals)?,
+            sightings: database.rows(sightings)?,
+            rare: database.rows(rare)?,
         })
     }
 
@@ -191,11 +177,4 @@ impl Tables {
         self.sightings.sort();
         self.rare.sort();
     }
-}
-
-fn rows<T: DeserializeOwned>(database: &Connection, query: &str) -> Result<Vec<T>> {
-    let mut statement =
-        database.prepare(&format!("SELECT to_json(answer)::VARCHAR FROM ({query}) answer"))?;
-    let texts = statement.query_map([], |row| row.get::<_, String>(0))?;
-    texts.map(|text| Ok(serde_json::from_str(&text?)?)).collect()
 }

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dart_core::Time;
+use dart_core::identity::file_name;
+use dart_store::{Result, Timeline};
 use serde::{Deserialize, Serialize};
 
 use super::RuleInfo;
 use super::incident::{Incident, is_in_system_folder};
 use super::observation::Observation;
 use super::telling::most_telling;
+use crate::Processes;
 use crate::processes::Process;
-use crate::timeline::Result;
-use crate::{Processes, Timeline, file_name};
 
 /// Scripts run these to draw the screen, wait and sift text, and Windows runs them for every console.
 const CONSOLE_PLUMBING: &[&str] = &[
@@ -60,54 +61,51 @@ struct Step {
     gist: String,
 }
 
-impl Timeline {
-    pub(super) fn follow_ups(
-        &self,
-        observations: &[Observation],
-        rules: &[RuleInfo],
-        incident: &Incident<'_>,
-        processes: &Processes,
-    ) -> Result<Vec<FollowUp>> {
-        let told = observations.iter().filter(|seen| rules[seen.rules[0]].is_notable());
-        let flagged: BTreeSet<_> = told.filter_map(|seen| seen.actor).collect();
-        let commands = incident
-            .processes
-            .keys()
-            .filter(|index| !flagged.contains(index))
-            .map(|&index| &processes.all[index]);
-        let commands = commands.map(|start| Step {
-            reference: start.reference.clone(),
-            host: start.host.clone(),
-            time: Some(start.time),
-            subject: file_name(&start.image),
-            gist: start.command_line.clone().unwrap_or_else(|| start.image.clone()),
-        });
-        let commands = commands.filter(|step| !is_plumbing(step));
-        let mut follow_ups = gathered(FollowUpKind::Connections, self.connections(incident, processes)?);
-        follow_ups.extend(gathered(FollowUpKind::Commands, commands));
-        Ok(follow_ups)
-    }
+pub(super) fn follow_ups(
+    timeline: &Timeline,
+    observations: &[Observation],
+    rules: &[RuleInfo],
+    incident: &Incident<'_>,
+    processes: &Processes,
+) -> Result<Vec<FollowUp>> {
+    let told = observations.iter().filter(|seen| rules[seen.rules[0]].is_notable());
+    let flagged: BTreeSet<_> = told.filter_map(|seen| seen.actor).collect();
+    let commands = incident
+        .processes
+        .keys()
+        .filter(|index| !flagged.contains(index))
+        .map(|&index| &processes.all[index]);
+    let commands = commands.map(|start| Step {
+        reference: start.reference.clone(),
+        host: start.host.clone(),
+        time: Some(start.time),
+        subject: file_name(&start.image),
+        gist: start.command_line.clone().unwrap_or_else(|| start.image.clone()),
+    });
+    let commands = commands.filter(|step| !is_plumbing(step));
+    let mut follow_ups = gathered(FollowUpKind::Connections, connections(timeline, incident, processes)?);
+    follow_ups.extend(gathered(FollowUpKind::Commands, commands));
+    Ok(follow_ups)
+}
 
-    /// The connections of the incident's own programs, and of the programs that started them.
-    fn connections(&self, incident: &Incident<'_>, processes: &Processes) -> Result<Vec<Step>> {
-        let foreign_parents = incident.processes.keys().filter_map(|&index| processes.all[index].parent);
-        let foreign_parents =
-            foreign_parents.filter(|&index| !is_in_system_folder(&processes.all[index].image));
-        let members = incident.processes.keys().copied().chain(foreign_parents);
-        let on_host = |start: &Process| Some(start.guid.clone()? + start.host.as_deref().unwrap_or_default());
-        let guids: BTreeSet<_> = members.filter_map(|index| on_host(&processes.all[index])).collect();
-        if guids.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.rows(
-            "SELECT ref, host, moment(time, time_100ns) AS time, address AS subject, process AS gist FROM timeline
-             WHERE event_id = 3 AND address IS NOT NULL AND process IS NOT NULL
-               AND NOT starts_with(address, '127.') AND address NOT IN ('::1', '0:0:0:0:0:0:0:1')
-               AND concat(lower(process_guid), host) IN (SELECT unnest(from_json(?, '[\"VARCHAR\"]')))
-             ORDER BY time, ref",
-            &[serde_json::to_string(&guids)?],
-        )
+/// The connections of the incident's own programs, and of the programs that started them.
+fn connections(timeline: &Timeline, incident: &Incident<'_>, processes: &Processes) -> Result<Vec<Step>> {
+    let foreign_parents = incident.processes.keys().filter_map(|&index| processes.all[index].parent);
+    let foreign_parents = foreign_parents.filter(|&index| !is_in_system_folder(&processes.all[index].image));
+    let members = incident.processes.keys().copied().chain(foreign_parents);
+    let on_host = |start: &Process| Some(start.guid.clone()? + start.host.as_deref().unwrap_or_default());
+    let guids: BTreeSet<_> = members.filter_map(|index| on_host(&processes.all[index])).collect();
+    if guids.is_empty() {
+        return Ok(Vec::new());
     }
+    timeline.rows(
+        "SELECT ref, host, moment(time, time_100ns) AS time, address AS subject, process AS gist FROM timeline
+         WHERE event_id = 3 AND address IS NOT NULL AND process IS NOT NULL
+           AND NOT starts_with(address, '127.') AND address NOT IN ('::1', '0:0:0:0:0:0:0:1')
+           AND concat(lower(process_guid), host) IN (SELECT unnest(from_json(?, '[\"VARCHAR\"]')))
+         ORDER BY time, ref",
+        &[serde_json::to_string(&guids)?],
+    )
 }
 
 fn is_plumbing(Step { subject, gist, .. }: &Step) -> bool {

@@ -6,7 +6,8 @@ use dart_core::Time;
 use serde::Serialize;
 
 use super::observation::Observation;
-use crate::{Processes, file_name};
+use crate::Processes;
+use dart_core::identity::file_name;
 
 const CLOSE_SECONDS: i64 = 10 * 60;
 

@@ -8,14 +8,15 @@ mod rule;
 mod score;
 mod telling;
 
-use dart_core::Time;
+use dart_core::{Level, Time};
+
 pub use follow::{FollowUp, FollowUpKind};
 pub use incident::Link;
 pub use observation::Pattern;
-pub use rule::{Level, RuleInfo};
+pub use rule::RuleInfo;
 
-use crate::timeline::Result;
-use crate::{Processes, Timeline};
+use crate::Processes;
+use dart_store::{Result, Timeline};
 
 /// One thing that may have been done: the hits that show it, and what speaks for and against it.
 #[derive(Clone, Debug)]
@@ -70,12 +71,15 @@ impl Leads {
     }
 }
 
-impl Timeline {
-    pub fn leads(&self, rules: &[RuleInfo], patterns: &[Pattern], processes: &Processes) -> Result<Leads> {
-        let observations = self.observations(rules, patterns, processes)?;
-        let incident = incident::Incident::around(&observations, processes);
-        let leads = score::leads(observations.iter(), rules, &incident, processes);
-        let follow_ups = self.follow_ups(&observations, rules, &incident, processes)?;
-        Ok(Leads { leads, follow_ups, observations })
-    }
+pub fn leads(
+    timeline: &Timeline,
+    rules: &[RuleInfo],
+    patterns: &[Pattern],
+    processes: &Processes,
+) -> Result<Leads> {
+    let observations = observation::observations(timeline, rules, patterns, processes)?;
+    let incident = incident::Incident::around(&observations, processes);
+    let leads = score::leads(observations.iter(), rules, &incident, processes);
+    let follow_ups = follow::follow_ups(timeline, &observations, rules, &incident, processes)?;
+    Ok(Leads { leads, follow_ups, observations })
 }

@@ -1,18 +1,7 @@
 //! What the investigation knows of a rule, and how far it trusts one.
 
-use schemars::JsonSchema;
+use dart_core::Level;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    #[default]
-    Informational,
-    Low,
-    Medium,
-    High,
-    Critical,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -7,8 +7,9 @@ use super::cluster::{Member, clusters};
 use super::incident::Incident;
 use super::observation::Observation;
 use super::telling::{MOST_SHOWN, most_telling};
-use super::{Lead, Level, Link, RuleInfo};
+use super::{Lead, Link, RuleInfo};
 use crate::Processes;
+use dart_core::Level;
 
 const NEARBY_SECONDS: i64 = 24 * 60 * 60;
 

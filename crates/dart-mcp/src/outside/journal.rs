@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use dart_audit::{Answer, AuditError, Chain, Entry, Looked, Outcome, Run};
 use dart_case::Case;
-use dart_corr::{Filter, Page, Scalar};
+use dart_store::{Filter, Page, Scalar};
 use serde_json::{Value, json};
 
 use super::ran::{Fetched, Ran, Setback};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use dart_case::{Case, Original};
 use dart_core::{Addresser, Locator, Record, Shared, Time, Value as Field, escape_bytes};
-use dart_corr::{PartWriter, Placement};
 use dart_parsers::Artifact;
+use dart_store::{PartWriter, Placement};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 

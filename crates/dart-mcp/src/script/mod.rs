@@ -6,7 +6,8 @@ mod sandbox;
 use std::collections::{BTreeMap, HashMap};
 
 use dart_audit::{AuditError, Outcome};
-use dart_corr::Page;
+use dart_store::Page;
+
 pub(crate) use declarations::reference;
 use sandbox::{Ended, Request, Stop};
 use schemars::JsonSchema;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use dart_audit::Outcome;
-use dart_corr::Page;
+use dart_store::Page;
 use serde_json::{Map, Value, json};
 
 use super::{METHOD, Profile};

@@ -2,7 +2,8 @@
 
 use dart_audit::{Answer, Group, Looked};
 use dart_case::Case;
-use dart_corr::{Analysis, Narrowing, Page, Signal};
+use dart_corr::{Analysis, Narrowing, Signal};
+use dart_store::Page;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -103,7 +104,7 @@ struct Sessions {
 fn analyse(case: &Case, analyses: &[Analysis], wanted: Narrowing<'_>, page: Page) -> Result<Found> {
     let held = wanted.held(case.coverage());
     let most = page.offset.saturating_add(page.limit);
-    let (found, hindrances) = case.timeline().signals_of_each(analyses, &held, wanted, most)?;
+    let (found, hindrances) = dart_corr::signals_of_each(case.timeline(), analyses, &held, wanted, most)?;
     let total = found.iter().map(|found| found.total).sum();
     let signals = found.into_iter().flat_map(|found| found.first);
     let answer = Answer {
@@ -115,7 +116,7 @@ fn analyse(case: &Case, analyses: &[Analysis], wanted: Narrowing<'_>, page: Page
 }
 
 fn anomalies(case: &Case, OfHost { host }: OfHost, page: Page) -> Result<Found> {
-    let shortlist = case.timeline().shortlist(case.coverage(), host.as_deref())?;
+    let shortlist = dart_corr::shortlist(case.timeline(), case.coverage(), host.as_deref())?;
     let answer = Answer {
         total: shortlist.anomalies.len() as u64,
         groups: page.of(shortlist.anomalies).map(group_of).collect(),
@@ -127,7 +128,7 @@ fn anomalies(case: &Case, OfHost { host }: OfHost, page: Page) -> Result<Found> 
 
 fn looked(case: &Case, analyses: &[Analysis], hindrances: Vec<String>) -> Answer {
     let answer = if hindrances.len() == analyses.len() { Looked::CouldNotLook } else { Looked::NothingFound };
-    let notes = damage(case, &dart_corr::Filter::default()).into_iter().chain(hindrances).collect();
+    let notes = damage(case, &dart_store::Filter::default()).into_iter().chain(hindrances).collect();
     Answer { answer, notes, ..Answer::default() }
 }
 

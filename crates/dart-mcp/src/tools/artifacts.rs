@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use dart_case::Case;
-use dart_corr::Filter;
 use dart_parsers::Artifact;
+use dart_store::Filter;
 
 use super::scope::list;
 use crate::Tool;

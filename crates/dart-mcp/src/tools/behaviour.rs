@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dart_audit::{Answer, Looked};
 use dart_case::Case;
-use dart_corr::{Filter, Page};
+use dart_store::{Filter, Page};
 use serde_json::json;
 
 use super::artifacts::listed_by;

@@ -2,7 +2,7 @@
 
 use dart_audit::{Answer, Group, Looked};
 use dart_case::Case;
-use dart_corr::{Expected, Filter, Page};
+use dart_store::{Expected, Filter, Page};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

@@ -2,7 +2,7 @@
 
 use dart_audit::{Answer, Group, Looked};
 use dart_case::Case;
-use dart_corr::{Filter, Many, Page, Sequence};
+use dart_store::{Filter, Many, Page, Sequence};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

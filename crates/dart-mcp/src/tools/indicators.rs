@@ -2,7 +2,9 @@
 
 use dart_audit::{Answer, Group};
 use dart_case::Case;
-use dart_corr::{Extracted, Filter, Indicator, Level, Many, Page, Sighting};
+use dart_core::Level;
+use dart_corr::Extracted;
+use dart_store::{Filter, Indicator, Many, Page, Sighting};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -84,8 +86,9 @@ fn extract(case: &Case, Extraction { filter, own_domains }: Extraction, page: Pa
         }
     };
     let answer = looked_in(case, filter.as_ref().unwrap_or(&Filter::default()))?;
-    let extracted =
-        filter.map(|filter| case.timeline().indicators(&filter, REFS_PER_INDICATOR)).transpose()?;
+    let extracted = filter
+        .map(|filter| dart_corr::indicators(case.timeline(), &filter, REFS_PER_INDICATOR))
+        .transpose()?;
     let briefed = case.brief().into_iter().flat_map(|brief| &brief.own_domains);
     let own: Vec<_> = own_domains.iter().chain(briefed).map(|domain| domain.to_lowercase()).collect();
     let group = |Extracted { indicator, site, refs, count, first_seen, last_seen }| {

@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use dart_audit::{Answer, Looked};
 use dart_case::Case;
 use dart_core::{Files, confine};
-use dart_corr::Page;
+use dart_store::Page;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

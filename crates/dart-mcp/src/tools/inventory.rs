@@ -3,7 +3,7 @@
 use dart_audit::{Answer, Looked};
 use dart_case::Case;
 use dart_core::FileStatus;
-use dart_corr::{Many, Page};
+use dart_store::{Many, Page};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

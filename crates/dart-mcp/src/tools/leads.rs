@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use dart_audit::{Answer, Group, Looked, RuleCredit};
 use dart_case::Case;
-use dart_core::Time;
-use dart_corr::{FollowUp, Lead, Level, Many, Page, RuleInfo};
+use dart_core::{Level, Time};
+use dart_corr::{FollowUp, Lead, RuleInfo};
+use dart_store::{Many, Page};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -134,6 +135,7 @@ fn group_of(lead: &Lead, rules: &[RuleInfo]) -> Group {
             "host": lead.host, "user": lead.user, "process": lead.process, "gist": lead.gist, "sources": lead.sources,
             "link": lead.link, "tactics_nearby": lead.tactics_nearby, "is_pattern": lead.is_pattern,
         })),
+        traced: None,
     }
 }
 

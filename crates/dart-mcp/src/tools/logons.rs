@@ -2,7 +2,7 @@
 
 use dart_case::Case;
 use dart_core::Time;
-use dart_corr::{Filter, Many, Page, Scalar};
+use dart_store::{Filter, Many, Page, Scalar};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -2,7 +2,8 @@
 
 use dart_audit::{Answer, Group, Looked};
 use dart_case::Case;
-use dart_corr::{Page, Reached};
+use dart_corr::Reached;
+use dart_store::Page;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -38,7 +39,7 @@ fn pivot(case: &Case, Anchor { reference, seconds, rounds }: Anchor, page: Page)
     }
     let time = record(case, &reference)?.time;
     let span = [-seconds - 1, seconds + 1].map(|shift| time?.plus_seconds(shift));
-    let pivot = case.timeline().pivot(&reference, span, rounds)?;
+    let pivot = dart_corr::pivot(case.timeline(), &reference, span, rounds)?;
     let cut = "New values were still appearing when the limit on rounds or values was reached.";
     let answer = Answer {
         answer: Looked::NothingFound,

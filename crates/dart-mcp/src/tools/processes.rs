@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use dart_audit::{Answer, Looked};
 use dart_case::Case;
-use dart_corr::{Page, Process};
+use dart_corr::Process;
+use dart_store::Page;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dart_audit::{Answer, Looked};
 use dart_case::Case;
 use dart_core::{FileStatus, confine};
-use dart_corr::{Coverage, Filter, Page};
+use dart_store::{Coverage, Filter, Page};
 
 use crate::did_you_mean;
 use crate::tool::{Found, Result, ToolError};

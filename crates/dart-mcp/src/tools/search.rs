@@ -3,7 +3,7 @@
 use dart_audit::{Answer, Group};
 use dart_case::Case;
 use dart_core::StoredRecord;
-use dart_corr::{Filter, Many, Page, Stack};
+use dart_store::{Filter, Many, Page, Stack};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -2,7 +2,7 @@
 
 use dart_audit::{Answer, Looked};
 use dart_case::Case;
-use dart_corr::{Page, Rows};
+use dart_store::{Page, Rows};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dart_case::Case;
 use dart_core::Time;
-use dart_corr::Coverage;
+use dart_store::Coverage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

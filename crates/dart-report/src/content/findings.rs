@@ -93,7 +93,7 @@ fn as_record(fields: &Value) -> Record<'_> {
 }
 
 pub(crate) fn telling_value(fields: &Value) -> Option<String> {
-    dart_corr::gist(&as_record(fields)).map(str::to_owned)
+    dart_store::gist(&as_record(fields)).map(str::to_owned)
 }
 
 pub(super) fn shared_value(record: &StoredRecord, wanted: Shared) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use dart_core::printable;
-use dart_corr::{Filter, Row, Timeline};
+use dart_store::{Filter, Row, Timeline};
 use serde_json::{Value, json};
 
 use super::Origin;

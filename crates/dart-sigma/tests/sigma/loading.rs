@@ -1,6 +1,7 @@
 //! Finding, describing and refusing rules.
 
-use dart_sigma::{Level, LoadError, RuleSet};
+use dart_core::Level;
+use dart_sigma::{LoadError, RuleSet};
 
 use crate::harness::{TEST_SOURCE, hits, load, load_files, record, rule, write};
 

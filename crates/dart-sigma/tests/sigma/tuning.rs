@@ -1,7 +1,7 @@
 //! Level changes, exceptions and filter rules.
 
-use dart_core::Record;
-use dart_sigma::{Level, RuleSet};
+use dart_core::{Level, Record};
+use dart_sigma::RuleSet;
 
 use crate::harness::{SYSMON, event, ids, load_files, rule};
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use dart_core::{Addresser, Host, Locator, Record, Time, Value};
-use dart_sigma::{Level, Rule, RuleSet};
+use dart_core::{Addresser, Host, Level, Locator, Record, Time, Value};
+use dart_sigma::{Rule, RuleSet};
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load(&[]).unwrap());
 /// Lines of `part of a title => record`, where the title `nothing` asks for no alert.

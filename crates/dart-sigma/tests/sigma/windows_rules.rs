@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use dart_core::{Addresser, Host, Record, Time};
-use dart_sigma::{Level, Rule, RuleSet};
+use dart_core::{Addresser, Host, Level, Record, Time};
+use dart_sigma::{Rule, RuleSet};
 
 use crate::harness::{SYSMON, event, record};
 

@@ -1,11 +1,9 @@
-//! Indicators: reading them as people write them, taking them from records, and sweeping for them.
+//! Indicators: reading them as people write them and sweeping for them.
 
-mod extract;
 mod sweep;
 
 use std::net::{IpAddr, SocketAddr};
 
-pub use extract::Extracted;
 use serde::{Deserialize, Serialize};
 pub use sweep::{Seen, Sighting};
 

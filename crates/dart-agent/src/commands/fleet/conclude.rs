@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use dart_audit::{Answer, AuditError, Chain, Conclusions, Enrolled, Ledger, Looked, Outcome, Roster, Run};
-use dart_corr::Expected;
 use dart_corr::fleet::{Correlation, Member, Tables};
 use dart_report::FleetReport;
+use dart_store::Expected;
 use serde_json::{Value, json};
 
 use super::claims::{self, Draft};

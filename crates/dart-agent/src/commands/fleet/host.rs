@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use dart_audit::{Answer, Finding, Run, Severity, Status};
 use dart_core::{Manifest, StoredRecord};
 use dart_corr::fleet::{Alert, Member};
-use dart_corr::{Indicator, Timeline};
 use dart_report::Report;
+use dart_store::{Indicator, Timeline};
 use serde::Deserialize;
 
 use crate::brief::Answers;

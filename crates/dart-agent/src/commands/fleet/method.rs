@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use dart_core::{Zone, sha256_of};
-use dart_corr::Expected;
+use dart_store::Expected;
 use serde_json::{Value, json};
 
 use crate::brief::Briefing;
