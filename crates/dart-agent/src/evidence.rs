@@ -97,8 +97,8 @@ impl Opened {
 impl Secret {
     pub(crate) fn read(&self) -> Result<Option<String>> {
         let Some(path) = &self.password_file else { return Ok(None) };
-        let text = std::fs::read_to_string(path).context(format_args!("cannot read {}", path.display()))?;
-        Ok(Some(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned()))
+        let bytes = std::fs::read(path).context(format_args!("cannot read {}", path.display()))?;
+        Ok(Some(dart_core::decode_text(&bytes).trim_end_matches(['\r', '\n']).to_owned()))
     }
 }
 

@@ -109,13 +109,17 @@ pub(crate) fn id(number: &[u8]) -> String {
 }
 
 pub(crate) fn read_small(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&small_file(path)?).into_owned())
+}
+
+fn small_file(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).at(path)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(bytes)
 }
 
 fn password(path: &Path) -> Result<String> {
-    match read_small(path)?.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']) {
+    match dart_core::decode_text(&small_file(path)?).trim_end_matches(['\r', '\n']) {
         "" => Err(AuditError::Unusable(format!("{} holds no password", path.display()))),
         password => Ok(password.to_owned()),
     }

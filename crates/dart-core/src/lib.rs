@@ -2,6 +2,7 @@
 
 mod address;
 mod attack;
+mod encoding;
 mod entity;
 mod evidence;
 mod hash;
@@ -17,6 +18,7 @@ mod time;
 
 pub use address::{Addresser, StoredRecord};
 pub use attack::TACTICS;
+pub use encoding::{decode_text, encoding_of};
 pub use entity::{Entity, EntityKind, Role, Traced, Use};
 pub use evidence::{Entry, EntryKind, Evidence, EvidenceError, Files, ReadSeek, confine};
 pub use hash::{BulkSha256, sha256_of};

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use dart_core::decode_text;
 use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -40,12 +41,9 @@ impl RuleFile {
     fn new(name: &Path, builtin: bool, bytes: Result<Cow<'static, [u8]>, String>) -> Self {
         let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
         let sha256 = hex::encode(Sha256::digest(bytes.as_deref().unwrap_or_default()));
-        let text = bytes.and_then(|bytes| {
-            let text = match bytes {
-                Cow::Borrowed(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
-                Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
-            };
-            text.ok_or_else(|| "the file is not UTF-8 text; save it as UTF-8".to_owned())
+        let text = bytes.map(|bytes| match bytes {
+            Cow::Borrowed(bytes) => decode_text(bytes),
+            Cow::Owned(bytes) => decode_text(&bytes).into_owned().into(),
         });
         Self { name: parts.join("/"), builtin, text, sha256 }
     }

@@ -12,7 +12,7 @@ use std::path::Path;
 pub(crate) use answers::Answers;
 use dart_audit::{Chain, Run};
 use dart_case::{Brief, IndicatorList, Question, QuestionKind};
-use dart_core::{printable, sha256_of};
+use dart_core::{decode_text, printable, sha256_of};
 use dart_mcp::with_suggestion;
 use dart_store::{Expected, Indicator, IndicatorKind};
 use serde::Deserialize;
@@ -63,7 +63,7 @@ impl Briefing {
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let bytes = read(path)?;
         let refuse = |reason: String| Failure::Unusable(format!("{}: {reason}", path.display()));
-        let written: Written = serde_yaml::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+        let written: Written = serde_yaml::from_str(&decode_text(&bytes))
             .map_err(|error| refuse(with_suggestion(&error.to_string())))?;
         written.expected.iter().try_for_each(check).map_err(refuse)?;
         let mut indicators = indicators(&written.indicators).map_err(refuse)?;
@@ -141,7 +141,7 @@ fn indicators(written: &[WrittenIndicator]) -> std::result::Result<BTreeSet<Indi
 
 fn read_list(path: &Path, file: String, all: &mut BTreeSet<Indicator>) -> Result<IndicatorList> {
     let bytes = read(path)?;
-    let listed = lists::read(&encoding_rs::UTF_8.decode(&bytes).0).context(path.display())?;
+    let listed = lists::read(&decode_text(&bytes)).context(path.display())?;
     if let Some(first) = listed.unread.first() {
         let (count, first) = (listed.unread.len(), printable(first));
         eprintln!(

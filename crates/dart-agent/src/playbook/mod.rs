@@ -100,14 +100,14 @@ fn read(path: &Path) -> Result<String> {
     let suggestion = did_you_mean(&path.to_string_lossy(), BUILT_IN.iter().map(|(name, _)| *name));
     let file = File::open(path).map_err(|error| format!("{error}{suggestion}"));
     let cannot_read = format!("cannot read the playbook {}", path.display());
-    let mut text = String::new();
+    let mut bytes = Vec::new();
     let length = file
         .context(&cannot_read)?
         .take(LARGEST_PLAYBOOK + 1)
-        .read_to_string(&mut text)
+        .read_to_end(&mut bytes)
         .context(&cannot_read)?;
     if length as u64 > LARGEST_PLAYBOOK {
         return Err(Failure::Unusable(format!("{cannot_read}: it is larger than the limit of 1 MiB")));
     }
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    Ok(dart_core::decode_text(&bytes).into_owned())
 }

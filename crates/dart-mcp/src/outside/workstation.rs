@@ -51,8 +51,8 @@ impl Workstation {
     }
 
     fn read(path: &Path) -> Result<Self, String> {
-        let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-        let read: Option<Self> = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))
+        let bytes = fs::read(path).map_err(|error| error.to_string())?;
+        let read: Option<Self> = serde_yaml::from_str(&dart_core::decode_text(&bytes))
             .map_err(|error| with_suggestion(&error.to_string()))?;
         let mut read = read.unwrap_or_default();
         let places =
