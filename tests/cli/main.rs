@@ -35,6 +35,7 @@ mod report_exports;
 mod report_terminal;
 mod report_web;
 mod resume;
+mod rule_choice;
 mod scenes;
 mod scripted;
 mod scripts;

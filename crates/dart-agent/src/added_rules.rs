@@ -1,10 +1,10 @@
-//! The rules of `--rules`, kept in the run so that it can be replayed without them.
+//! The rules of `--rules`, and the choice of `--no-builtin-rules`, kept in the run so that it can be replayed without either.
 
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 
 use dart_audit::{Chain, Run};
-use dart_sigma::{RuleFile, RuleSet};
+use dart_sigma::{BuiltIn, RuleFile, RuleSet};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Context, Failure, Result};
@@ -20,18 +20,21 @@ const LARGEST_UNPACKED: u64 = 1 << 30;
 struct Kept<F> {
     format: u32,
     files: F,
+    #[serde(default)]
+    built_in: BuiltIn,
 }
 
 pub(crate) fn keep(rules: &RuleSet, chain: &Chain) -> Result<()> {
-    if rules.added_files().is_empty() {
+    if rules.added_files().is_empty() && rules.built_in() == BuiltIn::Included {
         return Ok(());
     }
-    let json = serde_json::to_vec(&Kept { format: FORMAT, files: rules.added_files() })?;
+    let kept = Kept { format: FORMAT, files: rules.added_files(), built_in: rules.built_in() };
+    let json = serde_json::to_vec(&kept)?;
     let path = chain.folder().join(FILE);
     fs::write(&path, zstd::bulk::compress(&json, FASTEST_LEVEL)?).context(path.display())
 }
 
-/// The built-in rules of this release, with those that the run added.
+/// The rules that the run added, with the built-in ones of this release unless it left them out.
 pub(crate) fn rules_of(run: &Run) -> Result<RuleSet> {
     let Some(path) = run.newest(FILE) else { return Ok(RuleSet::load(&[])?) };
     let unpacked = BufReader::new(zstd::Decoder::new(File::open(path)?)?.take(LARGEST_UNPACKED));
@@ -39,5 +42,5 @@ pub(crate) fn rules_of(run: &Run) -> Result<RuleSet> {
     if kept.format > FORMAT {
         return Err(Failure::Unusable(format!("{FILE} is in format {}; use a newer release", kept.format)));
     }
-    Ok(RuleSet::with_added(kept.files)?)
+    Ok(RuleSet::from_files(kept.files, kept.built_in)?)
 }

@@ -8,7 +8,7 @@ use collector_adapter::{Collection, Options};
 use dart_audit::{Chain, Outcome, Run};
 use dart_case::Settings;
 use dart_core::{Evidence, Zone};
-use dart_sigma::RuleSet;
+use dart_sigma::{BuiltIn, RuleSet};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -45,6 +45,9 @@ pub(crate) struct Rules {
     /// A folder of Sigma rules to add to the built-in ones; can be repeated
     #[arg(long = "rules", value_name = "DIR")]
     pub(crate) folders: Vec<PathBuf>,
+    /// Leave the built-in rules out
+    #[arg(long)]
+    pub(crate) no_builtin_rules: bool,
 }
 
 /// Evidence that is ready to be read. Its scratch folder is removed with it.
@@ -63,8 +66,14 @@ fn zone(name: &str) -> std::result::Result<Zone, String> {
 }
 
 impl Rules {
+    pub(crate) fn load_quietly(&self) -> Result<RuleSet> {
+        let built_in = if self.no_builtin_rules { BuiltIn::Excluded } else { BuiltIn::Included };
+        Ok(RuleSet::load_with(&self.folders, built_in)?)
+    }
+
+    /// Warns if any rule is skipped.
     pub(crate) fn load(&self) -> Result<RuleSet> {
-        let rules = RuleSet::load(&self.folders)?;
+        let rules = self.load_quietly()?;
         if !rules.skipped().is_empty() {
             eprintln!(
                 "warning: {} rules cannot be used; `dart-agent rules check` gives the reasons",

@@ -13,6 +13,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../rules");
+/// The folder of the built-in rules themselves. Lists and tuning lie beside it, and serve other rules too.
+const DETECTIONS: &str = "detections";
 const LARGEST_FILE_MIB: u64 = 8;
 
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +28,16 @@ pub enum LoadError {
     LogSources(String),
 }
 
-/// A file of rules as it was read. It can be stored, and given to [`crate::RuleSet::with_added`] later.
+/// Whether a rule set holds the built-in rules. The built-in lists and tuning are there either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BuiltIn {
+    #[default]
+    Included,
+    Excluded,
+}
+
+/// A file of rules as it was read. It can be stored, and given to [`crate::RuleSet::from_files`] later.
 #[derive(Serialize, Deserialize)]
 pub struct RuleFile {
     pub(crate) name: String,
@@ -58,8 +69,8 @@ pub(crate) fn read_added(extra: &[PathBuf]) -> Result<Vec<RuleFile>, LoadError> 
 }
 
 /// The built-in files, then the others by name. A file given twice counts once.
-pub(crate) fn with_built_in(mut files: Vec<RuleFile>) -> Vec<RuleFile> {
-    add_built_in(&BUILT_IN, &mut files);
+pub(crate) fn with_built_in(mut files: Vec<RuleFile>, built_in: BuiltIn) -> Vec<RuleFile> {
+    add_built_in(&BUILT_IN, built_in, &mut files);
     files.sort_by(|a, b| (!a.builtin, &a.name, &a.sha256).cmp(&(!b.builtin, &b.name, &b.sha256)));
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| file.text.is_err() || seen.insert(file.sha256.clone()));
@@ -71,10 +82,13 @@ pub(crate) fn digest(files: &[RuleFile], log_sources: &str) -> String {
     hex::encode(files.iter().fold(start, |digest, file| digest.chain_update(&file.sha256)).finalize())
 }
 
-fn add_built_in(folder: &Dir<'static>, files: &mut Vec<RuleFile>) {
+fn add_built_in(folder: &Dir<'static>, built_in: BuiltIn, files: &mut Vec<RuleFile>) {
+    if built_in == BuiltIn::Excluded && folder.path() == Path::new(DETECTIONS) {
+        return;
+    }
     let yaml = folder.files().filter(|file| is_yaml(file.path()));
     files.extend(yaml.map(|file| RuleFile::new(file.path(), true, Ok(Cow::Borrowed(file.contents())))));
-    folder.dirs().for_each(|folder| add_built_in(folder, files));
+    folder.dirs().for_each(|folder| add_built_in(folder, built_in, files));
 }
 
 /// Each rule file under `root`, with its name relative to it.

@@ -23,6 +23,6 @@ mod tuning;
 mod view;
 
 pub use correlation::Correlated;
-pub use files::{LoadError, RuleFile};
+pub use files::{BuiltIn, LoadError, RuleFile};
 pub use rule::{Rule, Skipped};
 pub use set::{Matches, RuleSet};

@@ -8,7 +8,7 @@ use dart_core::{Record, StoredRecord};
 
 use crate::correlation::{self, Correlated, Correlation};
 use crate::field_test::{Condition, FieldTest};
-use crate::files::{self, LoadError, RuleFile};
+use crate::files::{self, BuiltIn, LoadError, RuleFile};
 use crate::load::{self, Loaded};
 use crate::plan::Plan;
 use crate::rule::{Rule, Skipped};
@@ -69,6 +69,7 @@ pub struct RuleSet {
     skipped: Vec<Skipped>,
     digest: String,
     added_files: Vec<RuleFile>,
+    built_in: BuiltIn,
     detections: Vec<Detection>,
     correlations: Vec<Correlation>,
     feeding: Vec<bool>,
@@ -80,12 +81,17 @@ impl RuleSet {
     /// Loads the built-in rules, and those in the given folders and files. A rule that cannot run is
     /// left out and listed by [`Self::skipped`].
     pub fn load(extra: &[PathBuf]) -> Result<Self, LoadError> {
-        Self::with_added(files::read_added(extra)?)
+        Self::load_with(extra, BuiltIn::Included)
     }
 
-    /// Loads the built-in rules, and the [`Self::added_files`] of an earlier set.
-    pub fn with_added(added: Vec<RuleFile>) -> Result<Self, LoadError> {
-        let files = files::with_built_in(added);
+    /// As [`Self::load`], with or without the built-in rules.
+    pub fn load_with(extra: &[PathBuf], built_in: BuiltIn) -> Result<Self, LoadError> {
+        Self::from_files(files::read_added(extra)?, built_in)
+    }
+
+    /// Loads an earlier set again, from its [`Self::added_files`] and [`Self::built_in`].
+    pub fn from_files(added: Vec<RuleFile>, built_in: BuiltIn) -> Result<Self, LoadError> {
+        let files = files::with_built_in(added, built_in);
         let mut sources = Source::table().map_err(|error| LoadError::LogSources(error.to_string()))?;
         let Loaded { rules, skipped, detections, correlations } = load::load(&files, &mut sources);
         let lane = |source: Source| {
@@ -99,12 +105,27 @@ impl RuleSet {
         correlations.iter().flat_map(Correlation::inputs).for_each(|rule| feeding[rule] = true);
         let digest = files::digest(&files, source::TABLE);
         let added_files = files.into_iter().filter(|file| !file.builtin).collect();
-        Ok(Self { rules, skipped, digest, added_files, detections, correlations, feeding, lanes, router })
+        Ok(Self {
+            rules,
+            skipped,
+            digest,
+            added_files,
+            built_in,
+            detections,
+            correlations,
+            feeding,
+            lanes,
+            router,
+        })
     }
 
     /// The files that are not built in.
     pub fn added_files(&self) -> &[RuleFile] {
         &self.added_files
+    }
+
+    pub fn built_in(&self) -> BuiltIn {
+        self.built_in
     }
 
     pub fn rules(&self) -> &[Rule] {

@@ -31,7 +31,7 @@ impl RulesCommand {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::List { rules, json } => list(&rules.load()?, json),
-            Self::Check(rules) => check(&RuleSet::load(&rules.folders)?),
+            Self::Check(rules) => check(&rules.load_quietly()?),
             Self::Update(update) => update.run(),
         }
     }

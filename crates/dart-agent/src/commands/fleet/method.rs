@@ -87,8 +87,9 @@ impl Method {
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some(Ok(format!("--{flag}={}", value?))));
         let rules = self.rules.folders.iter().map(|folder| Ok(format!("--rules={}", whole(folder)?)));
+        let switch = self.rules.no_builtin_rules.then(|| Ok("--no-builtin-rules".to_owned()));
         Ok(Checked {
-            arguments: flags.chain(rules).collect::<Result<_>>()?,
+            arguments: flags.chain(rules).chain(switch).collect::<Result<_>>()?,
             digest: sha256_of(what_counts.to_string().as_bytes())?.0,
             scratch: self.scratch.as_deref().map(std::path::absolute).transpose()?,
             max_seconds: self.max_host_seconds,
