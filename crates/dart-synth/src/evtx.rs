@@ -32,6 +32,12 @@ impl From<String> for Data {
     }
 }
 
+impl From<&String> for Data {
+    fn from(text: &String) -> Self {
+        Self::Text(text.clone())
+    }
+}
+
 impl From<u32> for Data {
     fn from(number: u32) -> Self {
         Self::Number(number)
@@ -57,6 +63,8 @@ pub struct Event {
     pub keywords: u64,
     /// The process that logged the event.
     pub process_id: u32,
+    /// The account that the event was logged for, as `Security UserID`.
+    pub user_sid: Option<String>,
 }
 
 impl Event {
@@ -74,6 +82,7 @@ impl Event {
             level: 4,
             keywords: 1 << 63,
             process_id: 4,
+            user_sid: None,
         }
     }
 

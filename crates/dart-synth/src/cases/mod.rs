@@ -18,6 +18,7 @@ mod ransomware;
 mod supply_chain;
 mod web_attack;
 mod windows_host;
+pub mod woven;
 
 use std::collections::BTreeMap;
 use std::path::Path;

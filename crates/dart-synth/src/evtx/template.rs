@@ -62,7 +62,7 @@ pub(super) fn of(event: &Event, record_id: u64) -> (Node, Values) {
 fn system(event: &Event, record_id: u64, values: &mut Values) -> Node {
     let holding = |name, value| element(name, Vec::new(), vec![value]);
     let marked = |name, attribute, value| element(name, vec![(attribute, value)], Vec::new());
-    let parts = vec![
+    let mut parts = vec![
         marked("Provider", "Name", values.add(STRING, utf16(&event.provider))),
         holding("EventID", values.add(UINT16, event.id.to_le_bytes())),
         holding("Level", values.add(UINT8, [event.level])),
@@ -73,6 +73,9 @@ fn system(event: &Event, record_id: u64, values: &mut Values) -> Node {
         holding("Channel", values.add(STRING, utf16(&event.channel))),
         holding("Computer", values.add(STRING, utf16(&event.computer))),
     ];
+    if let Some(sid) = &event.user_sid {
+        parts.push(marked("Security", "UserID", values.add(STRING, utf16(sid))));
+    }
     element("System", Vec::new(), parts)
 }
 
