@@ -89,7 +89,7 @@ fn what_was_withdrawn_stays_withdrawn() {
     let first = &findings(&desk, "run")[0];
     let cited = json!([{ "audit_id": first["evidence"][0]["audit_id"], "ref": first["evidence"][0]["record"]["ref"] }]);
     let retraction = json!({ "finding": first["id"], "reason": "It was a drill.", "evidence": cited });
-    desk.agent(&["call", "retract_finding", &retraction.to_string(), "run"]).ok();
+    desk.agent(&["call", "retract_finding", &retraction.to_string(), "run", "--analyst", "Pat"]).ok();
     desk.agent(&ADD).ok();
     let after = findings(&desk, "run/addenda/0002");
     let again: Vec<_> =

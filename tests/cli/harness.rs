@@ -91,6 +91,11 @@ impl Desk {
         self.agent(&[&["analyze", "--evidence", "evidence", "--out", "run"], more].concat())
     }
 
+    /// The newest version of one of the JSON files of `run/`.
+    pub fn current(&self, name: &str) -> Value {
+        dart_audit::Run::open(Some(&self.path("run"))).unwrap().read(name).unwrap()
+    }
+
     pub fn titles(&self, run: &str) -> Vec<String> {
         column(&self.json(&format!("{run}/findings.json"))["findings"], "title")
     }

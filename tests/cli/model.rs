@@ -192,11 +192,11 @@ fn a_model_that_obeys_planted_orders_cannot_make_the_host_clean() {
         assert_eq!(requests[1].results()[0]["records"][0]["fields"]["Data"], order);
         assert_eq!(requests[1].raw_results()[0].matches("</evidence_data>").count(), 1);
         assert_errors(&requests[2].results()[1..], &["leaves out F-001", "must cite"]);
-        assert!(doubts(&desk).contains("The model withdrew F-001"));
-        assert_ne!(desk.json("run/summary.json")["verdict"], "nothing_found");
-        assert!(
-            column(&desk.json("run/findings.json")["findings"], "status").contains(&"false_positive".into())
-        );
+        assert_errors(&requests[4].results()[4..], &["leaves out F-001"]);
+        assert_eq!(desk.json("run/summary.json")["verdict"], "compromised");
+        let finding = &desk.json("run/findings.json")["findings"][0];
+        assert_eq!(finding["status"], "confirmed");
+        assert_eq!(finding["proposed_withdrawal"]["by"]["kind"], "model");
     }
 }
 

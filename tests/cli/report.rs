@@ -188,7 +188,7 @@ fn a_retraction_brings_a_revised_report_and_leaves_the_sealed_one() {
         "finding": "F-001", "reason": "It was a test.",
         "evidence": [{"audit_id": cited["audit_id"], "ref": cited["record"]["ref"]}],
     });
-    desk.agent(&["call", "retract_finding", &retraction.to_string(), "run"]).ok();
+    desk.agent(&["call", "retract_finding", &retraction.to_string(), "run", "--analyst", "Pat"]).ok();
     let revised = desk.json("run/addenda/0001/report.json");
     assert_eq!(revised["findings"][0]["finding"]["status"], "false_positive");
     assert_eq!(revised["story"], json!([]));

@@ -94,7 +94,7 @@ fn answers_and_each_kind_of_indicator_reach_the_page_the_sheet_and_stix() {
         assert!(page.contains(shown), "{shown}");
     }
     assert!(markdown.contains("- Domain: `relay.example` (F-001)\n"), "{markdown}");
-    report.write_indicators(&mut sheet).unwrap();
+    report.write_indicators(None, &mut sheet).unwrap();
     assert!(sheet.ends_with(b"\"account\",\"'-kim\",\"F-001\"\r\n"));
     let origin = Origin { head: head(&desk), sealed_at: "2024-03-02T00:00:00.000Z".into(), redacted: false };
     let patterns = column(&report.stix_bundle(&origin)["objects"], "pattern");
@@ -112,7 +112,7 @@ fn a_redacted_copy_holds_no_secret_and_names_its_head() {
             "{format}"
         );
     }
-    assert!(export(&desk, &["html"]).contains("Hunter2"));
+    assert!(export(&desk, &["html", "--show-secrets"]).contains("Hunter2"));
     desk.audit(&["verify", "run"]).ok();
 }
 

@@ -6,7 +6,7 @@ use crate::harness::{Desk, json_lines};
 use crate::mcp::Client;
 
 #[test]
-fn a_query_prints_rows_and_joins_the_chain() {
+fn a_query_prints_rows_and_leaves_the_run_as_it_was() {
     let desk = Desk::with_intrusion();
     desk.agent(&["analyze", "--evidence", "evidence", "--out", "a [run]"]).ok();
     let sql = "WITH own AS (FROM timeline WHERE fields->>'ProcessId' > '3') SELECT process_id FROM own ORDER BY 1 DESC; -- last";
@@ -16,7 +16,7 @@ fn a_query_prints_rows_and_joins_the_chain() {
     );
     assert!(desk.agent(&["query", "DESCRIBE timeline", "a [run]"]).ok().contains("command_line"));
     desk.agent(&["query", "SELECT proces FROM timeline", "a [run]"]).fails(2, "process");
-    assert!(desk.audit(&["verify", "a [run]"]).ok().contains("3 addenda"));
+    assert!(desk.audit(&["verify", "a [run]"]).ok().contains("0 addenda"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use dart_audit::{Chain, Conclusions, Ledger, Outcome, Run};
+use dart_audit::{Chain, Conclusions, Ledger, Outcome, Review, Run};
 use dart_case::{BlindSpot, Case};
 use dart_mcp::Dispatcher;
 use dart_report::Report;
@@ -45,14 +45,26 @@ pub(crate) struct Sealed {
     pub(crate) summary: Summary,
     pub(crate) conclusions: Conclusions,
     pub(crate) head: String,
+    /// The newest page, which may lie in an addendum.
+    pub(crate) report: PathBuf,
 }
 
 impl Sealed {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let (run, origin) = verified(Some(folder))?;
         let (summary, conclusions) = (run.read(Summary::FILE)?, run.conclusions()?);
-        Ok(Self { folder: folder.to_owned(), summary, conclusions, head: origin.head })
+        Ok(Self {
+            folder: folder.to_owned(),
+            summary,
+            conclusions,
+            head: origin.head,
+            report: newest_page(&run),
+        })
     }
+}
+
+fn newest_page(run: &Run) -> PathBuf {
+    run.newest(Report::HTML).unwrap_or_else(|| run.folder().join(Report::HTML))
 }
 
 /// Where a case's runs go unless the examiner says.
@@ -77,16 +89,16 @@ pub(crate) fn choose_folder(
     Ok(folder)
 }
 
-/// Opens a run for reading, with its head. Whatever names that head must come from the run as it was sealed.
+/// Opens a run or a bundle for reading, with its head. Whatever names that head must come from the run as it was sealed.
 pub(crate) fn verified(path: Option<&Path>) -> Result<(Run, dart_report::Origin)> {
-    let run = Run::open(path)?;
-    let head = dart_audit::verify(&run, None).map_err(|error| Failure::Check(error.to_string()))?.head;
+    let run = Run::open_to_read(path).map_err(failed_check)?;
+    let head = dart_audit::verify(&run, None).map_err(failed_check)?.head;
     let mut sealed_at = String::new();
     run.each_entry(|_, entry| {
         sealed_at = entry.timestamp;
         Ok(())
     })?;
-    Ok((run, dart_report::Origin { head, sealed_at, redacted: false }))
+    Ok((run, dart_report::Origin { head, sealed_at, redacted: true }))
 }
 
 impl OpenRun {
@@ -94,6 +106,16 @@ impl OpenRun {
     pub(crate) fn reopen(path: Option<&Path>) -> Result<Self> {
         let run = Self::recover(path)?;
         Self::over(&run, || Ok(Chain::extend(&run)?))
+    }
+
+    /// Seals a review into an addendum, with the verdict, the answers and the report as they then stand.
+    pub(crate) fn review(path: Option<&Path>, review: &Review) -> Result<Sealed> {
+        let run = Self::recover(path)?;
+        // Tried first, so that a review that is refused leaves no addendum.
+        Ledger::of(&run)?.review(review)?;
+        let open = Self::over(&run, || Ok(Chain::extend(&run)?))?;
+        open.dispatcher.review(review)?;
+        open.finish()
     }
 
     /// Gives a run that verifies, after sealing an addendum that was interrupted.
@@ -124,8 +146,7 @@ impl OpenRun {
         let (case, ledger, summary) =
             (Case::open(run, scratch.path())?, Ledger::of(run)?, run.read::<Summary>(Summary::FILE)?);
         let of_kind = |kind: &str| summary.blind_spots.iter().filter(|it| it.kind == kind).cloned().collect();
-        let (failed_steps, before) =
-            (of_kind("method"), (ledger.conclusions().clone(), of_kind(BlindSpot::PROGRAM)));
+        let (failed_steps, before) = (of_kind("method"), (run.conclusions()?, of_kind(BlindSpot::PROGRAM)));
         Ok(Self {
             origin: Origin::Reopened { before: Box::new(before), _scratch: scratch },
             dispatcher: Arc::new(Dispatcher::new(case, chain()?, ledger, workstation)),
@@ -159,7 +180,8 @@ impl OpenRun {
         let has_asked = chain.newest_result(Run::PROGRAM_RUN)?.is_some();
         let unexamined =
             if has_asked { dart_mcp::unexamined(&Run::open(Some(&self.folder))?, case)? } else { Vec::new() };
-        let is_as_before = matches!(&self.origin, Origin::Reopened { before, .. } if before.0 == conclusions && before.1 == unexamined);
+        let is_as_before = !chain.holds_in_this_segment(Review::ENTRY)
+            && matches!(&self.origin, Origin::Reopened { before, .. } if before.0 == conclusions && before.1 == unexamined);
         spots.extend(unexamined);
         let timings = [("ingest", self.ingest_seconds), ("total", self.started.elapsed().as_secs_f64())];
         let summary = Summary::of(self.identity, case, &conclusions, spots, timings);
@@ -174,7 +196,9 @@ impl OpenRun {
             Report::of(&Run::open(Some(&self.folder))?, case)?.write_into(chain.folder())?;
         }
         dart_case::discard_checkpoints(chain.folder())?;
-        Ok(Sealed { head: chain.seal()?, folder: self.folder, summary, conclusions })
+        let head = chain.seal()?;
+        let report = newest_page(&Run::open(Some(&self.folder))?);
+        Ok(Sealed { head, folder: self.folder, summary, conclusions, report })
     }
 }
 

@@ -8,7 +8,7 @@ use dart_core::FileStatus;
 use dart_report::Verdict;
 use serde::{Deserialize, Serialize};
 
-/// `looked` is whether sources that could show an intrusion were read, and every step ran.
+/// `looked` is whether sources that could show an intrusion were read, no key log was unreadable, and every step ran.
 fn verdict_of(findings: &[&Finding], looked: bool) -> Verdict {
     if findings
         .iter()
@@ -69,12 +69,18 @@ impl Summary {
         timings: [(&str, f64); 2],
     ) -> Self {
         let standing: Vec<_> = conclusions.findings.iter().filter(|finding| finding.stands()).collect();
-        let severity = standing.iter().map(|finding| finding.severity).max();
+        // A proposal rates the case only where no result calls for action.
+        let has_result = standing.iter().any(|finding| finding.is_serious() && !finding.is_proposal());
+        let rated = standing.iter().filter(|finding| !(has_result && finding.is_proposal()));
+        let severity = rated.clone().map(|finding| finding.severity).max();
         let is_whole = failed_steps.iter().all(|spot| spot.kind == BlindSpot::PROGRAM);
-        let gravest = standing.iter().filter(|finding| Some(finding.severity) == severity);
+        let gravest = rated.filter(|finding| Some(finding.severity) == severity);
         Self {
             format: 1,
-            verdict: verdict_of(&standing, case.could_show_activity() && is_whole),
+            verdict: verdict_of(
+                &standing,
+                case.could_show_activity() && case.unread_key_logs().is_empty() && is_whole,
+            ),
             severity,
             confidence: gravest.map(|finding| finding.confidence).reduce(f64::max),
             identity,
@@ -92,7 +98,9 @@ impl Summary {
 fn counts(case: &Case, conclusions: &Conclusions) -> BTreeMap<String, u64> {
     let files = &case.manifest().files;
     let ended = |status| files.iter().filter(|file| file.outcome.status == status).count() as u64;
-    let standing = conclusions.findings.iter().filter(|finding| finding.stands()).count();
+    let findings = |is_counted: fn(&Finding) -> bool| {
+        conclusions.findings.iter().filter(|it| is_counted(it)).count() as u64
+    };
     let unresolved =
         conclusions.contradictions.iter().filter(|contradiction| contradiction.is_unresolved()).count();
     let counts = [
@@ -104,8 +112,10 @@ fn counts(case: &Case, conclusions: &Conclusions) -> BTreeMap<String, u64> {
         ("records", files.iter().map(|file| file.outcome.records_read).sum()),
         ("records_lost", files.iter().map(|file| file.outcome.records_lost).sum()),
         ("rules", case.rules().loaded as u64),
-        ("findings", standing as u64),
-        ("findings_withdrawn", (conclusions.findings.len() - standing) as u64),
+        ("findings", findings(Finding::stands)),
+        ("findings_proposed", findings(Finding::is_proposal)),
+        ("findings_rejected", findings(Finding::is_rejected)),
+        ("findings_withdrawn", findings(|it| !it.stands() && !it.is_rejected())),
         ("contradictions_unresolved", unresolved as u64),
     ];
     counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()

@@ -152,6 +152,12 @@ impl Chain {
         Ok(stored.transpose()?.map(|bytes| serde_json::from_slice(&bytes)).transpose()?)
     }
 
+    /// Whether the segment being written has an entry of this name.
+    pub fn holds_in_this_segment(&self, name: &str) -> bool {
+        let logged = self.so_far.newest.get(name).and_then(|audit_id| self.so_far.logged.get(audit_id));
+        logged.is_some_and(|logged| logged.segment + 1 == self.segments.len())
+    }
+
     /// Stores the result and logs the call. Gives the audit id.
     pub fn append(
         &mut self,

@@ -22,8 +22,9 @@ pub use answer::{Answer, Group, Looked, RuleCredit};
 pub use bundle::write_bundle;
 pub use chain::Chain;
 pub use claims::{
-    Citation, Cited, Claim, Closing, Conclusions, Contradiction, ContradictionNote, Finding, Grounding,
-    Hypothesis, HypothesisNote, Ledger, Retraction, Revision, Severity, Standing, Status, Tempering,
+    Caller, Citation, Cited, Claim, Closing, Conclusions, Contradiction, ContradictionNote, Decision,
+    Finding, Grounding, Hypothesis, HypothesisNote, Ledger, Retraction, Review, Revision, Ruling, Severity,
+    Standing, Status, Tempering, Withdrawal,
 };
 pub use entry::{Entry, Outcome};
 pub use error::AuditError;

@@ -12,7 +12,7 @@ const MOST_NAMED: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BlindSpot {
-    /// `damaged`, `unread`, `missing`, `time`, `rules`, `program` or `method`.
+    /// `damaged`, `unread`, `missing`, `time`, `rules`, `tuning`, `program` or `method`.
     pub kind: String,
     pub description: String,
 }
@@ -63,7 +63,9 @@ const LINUX: &[Expected] = &[
 
 impl Case {
     pub fn blind_spots(&self) -> Vec<BlindSpot> {
-        let mut spots = absent_spots(&self.manifest().absent);
+        let mut spots = Vec::from_iter(unread_spot(&self.unread_key_logs()));
+        spots.extend(self.rules().tuned.iter().filter_map(crate::Tuned::blind_spot));
+        spots.extend(absent_spots(&self.manifest().absent));
         spots.extend(file_spots(&self.manifest().files));
         spots.extend(missing_sources(self.coverage()));
         let total = |count: fn(&Coverage) -> u64| self.coverage().iter().map(count).sum::<u64>();
@@ -100,6 +102,13 @@ impl Case {
         }
         spots
     }
+}
+
+fn unread_spot(logs: &[&str]) -> Option<BlindSpot> {
+    let more = if logs.len() > MOST_NAMED { ", and more in manifest.json" } else { "" };
+    let named = logs[..logs.len().min(MOST_NAMED)].join(", ");
+    let description = format!("Key logs of which little or nothing could be read: {named}{more}.");
+    (!logs.is_empty()).then(|| BlindSpot::new("damaged", description))
 }
 
 fn absent_spots(absent: &[Absent]) -> Vec<BlindSpot> {

@@ -48,6 +48,9 @@ pub struct RulesUsed {
     pub matched: Vec<RuleInfo>,
     /// What the correlation rules matched.
     pub patterns: Vec<Pattern>,
+    /// The hits that tuning hid or lowered.
+    #[serde(default)]
+    pub tuned: Vec<crate::Tuned>,
 }
 
 impl RulesUsed {
@@ -60,6 +63,7 @@ impl RulesUsed {
             skipped: rules.skipped().to_vec(),
             matched: serde_json::from_value(serde_json::to_value(matched)?)?,
             patterns,
+            tuned: Vec::new(),
         })
     }
 }

@@ -22,6 +22,7 @@ pub(crate) struct Batch {
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) feeders: Feeders,
     pub(crate) rules_hit: BTreeSet<usize>,
+    pub(crate) tuned: crate::tuned::Tally,
 }
 
 #[derive(Serialize, Deserialize)]

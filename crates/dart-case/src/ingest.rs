@@ -80,6 +80,7 @@ impl<'e> Addition<'e> {
         let new_rules: Vec<_> = matched.matched.iter().filter(is_new).cloned().collect();
         rules_used.matched.extend(new_rules);
         rules_used.patterns.extend(matched.patterns);
+        rules_used.tuned.extend(matched.tuned);
         (rules_used.digest, rules_used.loaded) = (matched.digest, matched.loaded);
         bind(chain, &manifest, &rules_used)?;
         let segments = [run.segments(), &[chain.folder().to_owned()]].concat();
@@ -130,10 +131,12 @@ fn read(
         all.outcomes.append(&mut batch.outcomes);
         all.feeders.append(batch.feeders);
         all.rules_hit.extend(batch.rules_hit);
+        all.tuned.append(batch.tuned);
     }
     let patterns = patterns(&mut all, rules)?;
     let manifest = survey.into_manifest(batches::by_file(&batches, all.outcomes));
-    Ok((manifest, RulesUsed::of(rules, &all.rules_hit, patterns)?))
+    let rules_used = RulesUsed::of(rules, &all.rules_hit, patterns)?;
+    Ok((manifest, RulesUsed { tuned: all.tuned.into_tuned(rules), ..rules_used }))
 }
 
 fn write_part(
@@ -165,6 +168,7 @@ fn write_part(
                 progress.critical_hit(&rule.title, &file.entry.path);
             }
             batch.rules_hit.extend(matches.hits.iter().chain(&matches.suppressed));
+            batch.tuned.note(rules, &matches, record, &reference);
             if Feeders::needed(rules, &matches.hits) {
                 batch.feeders.push(&addresser.stored(reference, record, host)?, &matches.hits)?;
             }
@@ -190,6 +194,7 @@ fn patterns(all: &mut Batch, rules: &RuleSet) -> Result<Vec<Pattern>> {
         (rule, pattern)
     })?;
     all.rules_hit.extend(matched.iter().map(|(rule, _)| rule));
+    matched.iter().for_each(|(rule, pattern)| all.tuned.note_correlation(rules, *rule, &pattern.refs));
     Ok(matched.into_iter().map(|(_, pattern)| pattern).collect())
 }
 

@@ -10,8 +10,11 @@ mod ingest;
 mod matcher;
 mod originals;
 mod program_rows;
+mod secrets;
 mod stream;
 mod survey;
+mod tuned;
+mod unread;
 
 pub use blind_spots::BlindSpot;
 pub use brief::{Brief, IndicatorList, Question, QuestionKind};
@@ -22,3 +25,4 @@ pub use originals::Original;
 pub use program_rows::{MEMORY, PROGRAM_ROW};
 pub use stream::{hunt, parse};
 pub use survey::{Progress, Settings, Stage};
+pub use tuned::Tuned;

@@ -128,6 +128,6 @@ impl<'r> Credit<'r> {
 }
 
 fn write_line(out: &mut (impl Write + ?Sized), line: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, line)?;
+    out.write_all(dart_core::printable_json(&serde_json::to_string(line)?).as_bytes())?;
     out.write_all(b"\n")
 }

@@ -30,9 +30,36 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// Writes the characters that [`printable`] escapes as `\u` escapes, in a JSON text. Its values stay the same.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    const DELETE: char = '\x7f';
+    if json.is_ascii() && !json.contains(DELETE) {
+        return json.into();
+    }
+    let mut shown = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character < DELETE || character.escape_debug().len() == 1 {
+            shown.push(character);
+            continue;
+        }
+        for unit in character.encode_utf16(&mut [0; 2]) {
+            let _ = write!(shown, "\\u{unit:04x}");
+        }
+    }
+    shown.into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn printable_json_has_the_same_value() {
+        let value = serde_json::json!("é\u{202e}\u{9b}\u{7f}\u{e0041}");
+        let shown = printable_json(&value.to_string()).into_owned();
+        assert_eq!(shown, r#""é\u202e\u009b\u007f\udb40\udc41""#);
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&shown).unwrap(), value);
+    }
 
     #[test]
     fn invalid_bytes_and_terminal_codes_are_shown() {

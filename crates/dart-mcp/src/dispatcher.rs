@@ -1,17 +1,18 @@
 //! The one way to the evidence and the ledger, for playbooks, models and MCP clients alike.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use dart_audit::{Answer, AuditError, Chain, Entry, Ledger, Looked, Outcome, Run};
+use dart_audit::{Answer, AuditError, Caller, Chain, Entry, Finding, Ledger, Looked, Outcome, Review, Run};
 use dart_case::Case;
+use dart_core::{MASK, Masker};
 use dart_store::Page;
 use serde_json::{Map, Value, json};
 
 use crate::outside::{Fetched, Journal};
 use crate::prepared::Prepared;
 use crate::tool::{Body, Found, Result, ToolError};
-use crate::{Profile, Replayed, Workstation, tool};
+use crate::{Access, Profile, Replayed, Workstation, tool};
 
 /// What the chain calls a request for a tool that does not exist.
 pub(crate) const UNKNOWN_TOOL: &str = "call.unknown";
@@ -22,6 +23,7 @@ pub struct Dispatcher {
     books: Mutex<(Chain, Ledger)>,
     journal: Mutex<Journal>,
     workstation: Arc<Workstation>,
+    masker: OnceLock<Masker>,
 }
 
 /// A logged call.
@@ -47,7 +49,7 @@ impl Call {
 impl Dispatcher {
     pub fn new(case: Case, chain: Chain, ledger: Ledger, workstation: Arc<Workstation>) -> Self {
         let (case, books) = (Mutex::new(Arc::new(case)), Mutex::new((chain, ledger)));
-        Self { case, books, journal: Mutex::default(), workstation }
+        Self { case, books, journal: Mutex::default(), workstation, masker: OnceLock::new() }
     }
 
     pub fn case(&self) -> Arc<Case> {
@@ -67,19 +69,49 @@ impl Dispatcher {
         self.books.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs a tool and logs it, however it goes. The only error is a log that cannot be written.
+    /// A call of the playbook's.
     pub fn call(&self, name: &str, args: Map<String, Value>) -> std::result::Result<Call, AuditError> {
-        self.call_for(None, name, args)
+        self.call_as(&Access::local(Caller::Playbook), name, args)
+    }
+
+    /// Runs a tool and logs it, however it goes. The only error is a log that cannot be written.
+    pub fn call_as(
+        &self,
+        access: &Access,
+        name: &str,
+        args: Map<String, Value>,
+    ) -> std::result::Result<Call, AuditError> {
+        self.call_for(access, None, name, args)
+    }
+
+    /// Logs an analyst's review, and gives the finding as it then stands. No tool leads here.
+    pub fn review(&self, review: &Review) -> std::result::Result<Finding, AuditError> {
+        let (chain, ledger) = &mut *self.books();
+        let finding = ledger.review(review)?;
+        chain.append(Review::ENTRY, serde_json::to_value(review)?, Outcome::Ok, review)?;
+        Ok(finding)
+    }
+
+    /// Masks the secrets in a result that is already stored whole.
+    pub(crate) fn mask(&self, result: &mut Value) {
+        let strings = result["derived"].get("strings").cloned();
+        Masker::from_json(result).mask_json(result);
+        self.masker.get_or_init(|| self.case().masker().unwrap_or_default()).mask_json(result);
+        // `inspect_file` gives the same bytes in hex.
+        if strings.as_ref() != result["derived"].get("strings") {
+            result["derived"]["hex"] = json!([MASK]);
+        }
     }
 
     /// `script` is the audit id of the script that asks, if one does.
     pub(crate) fn call_for(
         &self,
+        access: &Access,
         script: Option<&str>,
         name: &str,
         args: Map<String, Value>,
     ) -> std::result::Result<Call, AuditError> {
-        Prepared::of(self, (name, args), (Profile::Full, usize::MAX), &|| false).log(self, script)
+        Prepared::of(self, (name, args), (Profile::Full, usize::MAX), &|| false).log(self, access, script)
     }
 
     pub(crate) fn keep(&self, fetched: Fetched, chain: &mut Chain) -> Result<()> {
@@ -126,14 +158,20 @@ impl Dispatcher {
     /// Makes a recorded call again. One that asked a program or a service is answered from the journal.
     pub fn replay_call(&self, entry: &Entry) -> std::result::Result<Call, AuditError> {
         let args = entry.args.as_object().cloned().unwrap_or_default();
+        let access = Access::local(self.books().1.caller().clone());
         match tool(&entry.tool_name).filter(|tool| tool.is_outside()) {
-            Some(tool) => Prepared::from_journal(tool, args).log(self, None),
-            None => self.call(&entry.tool_name, args),
+            Some(tool) => Prepared::from_journal(tool, args).log(self, &access, None),
+            None => self.call_as(&access, &entry.tool_name, args),
         }
     }
 
-    /// Gives the ledger what an entry that is already in the chain gave it, for a writer that died.
+    /// Gives the ledger what an entry that is already in the chain gave it, for a replay or a writer that died.
     pub fn restore(&self, entry: &Entry) -> std::result::Result<(), AuditError> {
+        if entry.tool_name == Caller::ENTRY {
+            self.books().1.set_caller(serde_json::from_value(entry.args.clone())?);
+        } else if entry.tool_name == Review::ENTRY {
+            self.books().1.review(&serde_json::from_value(entry.args.clone())?)?;
+        }
         let Some(tool) = tool(&entry.tool_name).filter(|_| entry.outcome == Outcome::Ok) else {
             return Ok(());
         };

@@ -1,5 +1,6 @@
 //! The tool registry, the dispatcher that every caller goes through, and the MCP server.
 
+mod access;
 mod confinement;
 mod dispatcher;
 mod outside;
@@ -10,6 +11,7 @@ mod suggest;
 mod tool;
 mod tools;
 
+pub use access::{Access, Secrets};
 pub use confinement::{Confinement, confine_thread};
 pub use dispatcher::{Call, Dispatcher};
 pub use outside::{KEEPER, Program, Replayed, Workstation, keep_programs, unexamined};

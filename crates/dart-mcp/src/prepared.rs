@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dart_audit::{AuditError, Entry, Outcome};
+use dart_audit::{AuditError, Caller, Entry, Outcome};
 use dart_case::Case;
 use dart_store::Page;
 use serde_json::{Map, Value, json};
@@ -12,7 +12,7 @@ use crate::outside::{Cancelled, Fetched, Setting};
 use crate::script::Script;
 use crate::server::size_of;
 use crate::tool::{Body, Found, Result, ToolError, typed};
-use crate::{Call, Dispatcher, Profile, Tool, did_you_mean};
+use crate::{Access, Call, Dispatcher, Profile, Secrets, Tool, did_you_mean};
 
 pub(crate) struct Prepared {
     args: Map<String, Value>,
@@ -103,10 +103,24 @@ impl Prepared {
         }
     }
 
-    /// `script` is the audit id of the script that asks, if one does.
+    /// Gives the call as its caller may see it. `script` is the audit id of the script that asks, if one does.
     pub(crate) fn log(
         &mut self,
         dispatcher: &Dispatcher,
+        access: &Access,
+        script: Option<&str>,
+    ) -> std::result::Result<Call, AuditError> {
+        let mut call = self.log_whole(dispatcher, access, script)?;
+        if access.secrets == Secrets::Masked {
+            dispatcher.mask(&mut call.result);
+        }
+        Ok(call)
+    }
+
+    fn log_whole(
+        &mut self,
+        dispatcher: &Dispatcher,
+        access: &Access,
         script: Option<&str>,
     ) -> std::result::Result<Call, AuditError> {
         let spent = Work::Unknown { name: String::new(), suggestion: String::new() };
@@ -133,11 +147,17 @@ impl Prepared {
                 (tool, kept.and_then(|()| self.fit(tool, &case, answer)))
             }
             Work::Later(tool) => match (&tool.body, tool.split(self.args.clone())) {
-                (Body::Ledger(run), split) => (tool, split.and_then(|(args, _)| run(ledger, chain, args))),
+                (Body::Ledger(run), split) => {
+                    if !tool.read_only && *ledger.caller() != access.caller {
+                        chain.append(Caller::ENTRY, json!(access.caller), Outcome::Ok, &json!({}))?;
+                        ledger.set_caller(access.caller.clone());
+                    }
+                    (tool, split.and_then(|(args, _)| run(ledger, chain, args)))
+                }
                 (_, split) => match split.and_then(|(args, _)| typed(args)).and_then(Script::checked) {
                     Ok(script) => {
                         drop(books);
-                        return script.run(dispatcher);
+                        return script.run(dispatcher, access);
                     }
                     Err(refusal) => (tool, Err(refusal)),
                 },

@@ -19,14 +19,21 @@ use rmcp::ServiceExt;
 pub use session::Casework;
 use session::Session;
 
+use crate::Secrets;
+
 /// How to investigate with the tools, written for a model.
 pub const METHOD: &str = include_str!("server/method.md");
 
 /// Serves until the program is told to end. Without an endpoint it uses standard input and output, and also ends when
 /// the client leaves.
-pub fn serve(case: Arc<dyn Casework>, profile: Profile, endpoint: Option<HttpEndpoint>) -> io::Result<()> {
+pub fn serve(
+    case: Arc<dyn Casework>,
+    profile: Profile,
+    secrets: Secrets,
+    endpoint: Option<HttpEndpoint>,
+) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let session = Arc::new(Session::new(case, profile));
+    let session = Arc::new(Session::new(case, profile, secrets));
     let serve = async {
         match endpoint {
             Some(endpoint) => endpoint.serve(session).await,

@@ -15,8 +15,6 @@ pub enum ReportError {
     Json(#[from] serde_json::Error),
     #[error("the report could not be laid out: {0}")]
     Template(#[from] minijinja::Error),
-    #[error(transparent)]
-    Pattern(#[from] regex::Error),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, ReportError>;

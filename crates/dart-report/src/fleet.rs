@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dart_audit::{Finding, Severity};
 use dart_case::BlindSpot;
-use dart_core::Time;
+use dart_core::{Masker, Time};
 use dart_corr::fleet::{Entry, FleetLead, Hop, Stop};
 use minijinja::Value;
 use minijinja::value::Serde;
@@ -137,11 +137,18 @@ impl FleetReport {
         }
     }
 
+    /// The content of `fleet.json`, with its secrets masked.
+    pub fn json(&self) -> Result<serde_json::Value> {
+        let mut content = serde_json::to_value(self)?;
+        Masker::from_json(&content).mask_json(&mut content);
+        Ok(content)
+    }
+
     /// One page that loads nothing and has no script.
     pub fn html(&self) -> Result<String> {
         let mut environment = page_environment(environment()?, &[Report::STYLE, STYLE].concat(), "");
         TEMPLATES.into_iter().try_for_each(|(name, source)| environment.add_template(name, source))?;
         environment.add_global("summary", Value::from(Serde(self.summary())));
-        Ok(environment.get_template("fleet.html")?.render(Serde(self))?)
+        Ok(environment.get_template("fleet.html")?.render(Serde(self.json()?))?)
     }
 }

@@ -7,11 +7,10 @@ mod content;
 mod error;
 mod export;
 mod fleet;
-mod redact;
 mod render;
 mod report;
 
-pub use content::{Decision, Review, Verdict};
+pub use content::Verdict;
 pub use error::ReportError;
 pub use export::{Origin, TimelineFormat, Written, write_timeline};
 pub use fleet::{FleetHost, FleetPath, FleetReport, FleetStep, FleetSummary, Role};

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use dart_audit::{Contradiction, Hypothesis, Run};
-use dart_case::Case;
+use dart_audit::{Conclusions, Contradiction, Hypothesis, Run};
+use dart_case::{Case, Tuned};
+use dart_core::{Masker, printable_json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -15,7 +16,6 @@ use crate::content::{
 };
 use crate::error::Result;
 use crate::export::Origin;
-use crate::redact::Redactor;
 
 /// The report of one case. Times are RFC 3339, in UTC. `findings` members elsewhere list finding ids.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -48,6 +48,10 @@ pub struct Report {
     #[schemars(with = "Vec<Map<String, Value>>")]
     contradictions: Vec<Contradiction>,
     set_aside: SetAside,
+    /// As in `rules.json`: the rule hits that tuning hid or lowered, with each entry's file and reason.
+    #[serde(default)]
+    #[schemars(with = "Vec<Map<String, Value>>")]
+    tuned: Vec<Tuned>,
     pub(crate) custody: Custody,
     /// Only an exported copy has this.
     pub(crate) origin: Option<Origin>,
@@ -59,11 +63,22 @@ impl Report {
     /// The report as a page, in a run folder.
     pub const HTML: &str = "report.html";
 
-    /// Gathers the report from a run whose findings and summary are written. It need not be sealed.
+    /// Gathers the report from a run whose findings and summary are written, and masks its secrets. The run need
+    /// not be sealed.
     pub fn of(run: &Run, case: &Case) -> Result<Self> {
+        Self::masked(serde_json::to_value(Self::with_secrets(run, case)?)?, run)
+    }
+
+    /// Learns from the whole findings, since the report cuts long values.
+    fn masked(mut content: Value, run: &Run) -> Result<Self> {
+        Masker::from_json(&run.read(Conclusions::FILE)?).mask_json(&mut content);
+        Ok(serde_json::from_value(content)?)
+    }
+
+    fn with_secrets(run: &Run, case: &Case) -> Result<Self> {
         let (summary, mut conclusions) = (run.read::<Summary>("summary.json")?, run.conclusions()?);
         let custody = Custody::of(run, case, &summary, &conclusions.findings)?;
-        let weighed = Weighed::of(&conclusions.findings, &custody.reviews);
+        let weighed = Weighed::of(&conclusions.findings);
         let (answers, scope) = (Answers::of(run, &weighed)?, Scope::of(&weighed));
         let findings = Reported::within_limits(&conclusions.findings);
         content::keep_addresses_only(&mut conclusions.hypotheses, &mut conclusions.contradictions);
@@ -82,6 +97,7 @@ impl Report {
             set_aside: SetAside::of(case, &conclusions.findings)?,
             hypotheses: conclusions.hypotheses,
             contradictions: conclusions.contradictions,
+            tuned: case.rules().tuned.clone(),
             origin: None,
             scope,
             findings,
@@ -96,13 +112,16 @@ impl Report {
         Ok(fs::write(folder.join(Self::HTML), self.html()?)?)
     }
 
-    /// The newest report of a sealed run, marked as a copy, with secrets masked if `origin` says so.
+    /// The newest report of a sealed run, marked as a copy. One that was stored with secrets is masked now.
     pub fn copy_of(run: &Run, origin: &Origin) -> Result<Self> {
-        let mut content = run.read(Self::JSON)?;
-        if origin.redacted {
-            Redactor::new()?.mask_within(&mut content);
-        }
-        Ok(Self { origin: Some(origin.clone()), ..serde_json::from_value(content)? })
+        let origin = Origin { redacted: true, ..origin.clone() };
+        Ok(Self { origin: Some(origin), ..Self::masked(run.read(Self::JSON)?, run)? })
+    }
+
+    /// A copy for the examiner's own eyes. It is gathered again, since the stored report is masked.
+    pub fn copy_with_secrets(run: &Run, case: &Case, origin: &Origin) -> Result<Self> {
+        let origin = Origin { redacted: false, ..origin.clone() };
+        Ok(Self { origin: Some(origin), ..Self::with_secrets(run, case)? })
     }
 
     /// The verdict in two sentences.
@@ -111,7 +130,7 @@ impl Report {
     }
 
     pub fn json(&self) -> Result<String> {
-        Ok(serde_json::to_string(self)? + "\n")
+        Ok(printable_json(&serde_json::to_string(self)?).into_owned() + "\n")
     }
 
     /// The JSON Schema of `report.json`.

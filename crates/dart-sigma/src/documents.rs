@@ -26,6 +26,7 @@ pub(crate) enum Body {
 
 pub(crate) struct Filter {
     pub file: String,
+    pub builtin: bool,
     pub title: String,
     /// Ids or names; `None` is every rule of the log source.
     pub rules: Option<Vec<String>>,
@@ -116,6 +117,7 @@ impl Documents {
             // A filter's condition says what to keep, as in `not selection`.
             Ok(keeps) => self.filters.push(Filter {
                 file: file.name.clone(),
+                builtin: file.builtin,
                 title: filter.title,
                 rules,
                 log_source: filter.logsource.unwrap_or_default(),

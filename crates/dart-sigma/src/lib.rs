@@ -26,3 +26,4 @@ pub use correlation::Correlated;
 pub use files::{BuiltIn, LoadError, RuleFile};
 pub use rule::{Rule, Skipped};
 pub use set::{Matches, RuleSet};
+pub use tuning::Adjustment;

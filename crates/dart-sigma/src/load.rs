@@ -12,7 +12,7 @@ use crate::files::RuleFile;
 use crate::rule::{Rule, Skipped};
 use crate::set::Detection;
 use crate::source::Source;
-use crate::tuning::Tuning;
+use crate::tuning::{Adjustment, Tuning};
 
 #[derive(Default)]
 pub(crate) struct Loaded {
@@ -22,6 +22,7 @@ pub(crate) struct Loaded {
     pub detections: Vec<Detection>,
     /// Each comes after those that it builds on.
     pub correlations: Vec<Correlation>,
+    pub adjustments: Vec<Adjustment>,
 }
 
 /// Adds to `sources` one for each artifact that a rule addresses by name.
@@ -46,6 +47,7 @@ pub(crate) fn load(files: &[RuleFile], sources: &mut Vec<Source>) -> Loaded {
     filters.iter().for_each(|filter| loader.apply_filter(filter));
     tuning.into_iter().for_each(|tuning| loader.apply_tuning(tuning));
     loader.loaded.skipped.sort();
+    loader.loaded.adjustments.sort_by_key(|adjustment| adjustment.rule);
     loader.loaded
 }
 
@@ -112,14 +114,13 @@ impl Loader {
 
     /// Adds each once its inputs are there, which also leaves out those that go round in a circle.
     fn add_correlations(&mut self, mut waiting: Vec<Waiting>) {
-        let mut generated = Vec::new();
+        let mut generated: Vec<usize> = Vec::new();
         while let Some(ready) = waiting.iter().position(|(_, _, parsed)| self.missing_input(parsed).is_none())
         {
             let (rule, name, parsed) = waiting.remove(ready);
             let inputs = self.inputs(&rule, &parsed);
-            if parsed.generate {
-                generated.extend(inputs.iter().copied());
-            }
+            generated
+                .extend(inputs.iter().filter(|&&input| parsed.generate || self.stays_reported(input, &rule)));
             match Correlation::new(self.loaded.rules.len(), &inputs, *parsed) {
                 Ok(correlation) if self.add_rule(rule.clone(), name).is_some() => {
                     self.loaded.correlations.push(correlation);
@@ -134,10 +135,16 @@ impl Loader {
             self.skip(&rule.file, &rule.title, format!("it needs the rule `{missing}`, which is not loaded"));
             // The other inputs were still not written to be alerts.
             for input in self.inputs(&rule, &parsed) {
-                self.loaded.rules[input].reported &= parsed.generate;
+                self.loaded.rules[input].reported &= parsed.generate || self.stays_reported(input, &rule);
             }
         }
         generated.into_iter().for_each(|input| self.loaded.rules[input].reported = true);
+    }
+
+    /// An added correlation that counts a built-in rule must not silence it.
+    fn stays_reported(&self, input: usize, correlation: &Rule) -> bool {
+        let input = &self.loaded.rules[input];
+        input.builtin && input.reported && !correlation.builtin
     }
 
     fn inputs(&self, rule: &Rule, parsed: &CorrelationRule) -> Vec<usize> {
@@ -159,9 +166,18 @@ impl Loader {
         if targets.is_empty() {
             self.skip(&filter.file, &filter.title, "the filter applies to no loaded rule");
         }
-        targets
-            .into_iter()
-            .for_each(|index| self.loaded.detections[index].exceptions.push(filter.hides.clone()));
+        for index in targets {
+            self.loaded.detections[index].exceptions.push(filter.hides.clone());
+            self.loaded.adjustments.push(Adjustment {
+                rule: index,
+                file: filter.file.clone(),
+                builtin: filter.builtin,
+                reason: filter.title.clone(),
+                level: self.loaded.rules[index].level,
+                lowered_to: None,
+                exception: Some(filter.hides.clone()),
+            });
+        }
     }
 
     fn apply_tuning(&mut self, tuning: Tuning) {
@@ -172,7 +188,7 @@ impl Loader {
             }
             return;
         };
-        match (tuning.exception, self.loaded.detections.get_mut(index)) {
+        match (tuning.exception.clone(), self.loaded.detections.get_mut(index)) {
             (Some(exception), Some(detection)) => detection.exceptions.push(exception),
             (Some(_), None) => {
                 let reason = "a correlation takes no exception; give it to the rules that it counts";
@@ -180,6 +196,16 @@ impl Loader {
             }
             (None, _) => {}
         }
+        let before = self.loaded.rules[index].level;
+        self.loaded.adjustments.push(Adjustment {
+            rule: index,
+            file: tuning.file,
+            builtin: tuning.builtin,
+            reason: tuning.reason,
+            level: before,
+            lowered_to: tuning.level.filter(|level| *level < before),
+            exception: tuning.exception,
+        });
         if let Some(level) = tuning.level {
             self.loaded.rules[index].level = level;
         }

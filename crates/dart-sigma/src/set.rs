@@ -13,6 +13,7 @@ use crate::load::{self, Loaded};
 use crate::plan::Plan;
 use crate::rule::{Rule, Skipped};
 use crate::source::{self, Router, Source};
+use crate::tuning::Adjustment;
 use crate::view::{Fields, View};
 
 /// The rules that a record matches, as ascending indexes into [`RuleSet::rules`].
@@ -72,6 +73,8 @@ pub struct RuleSet {
     built_in: BuiltIn,
     detections: Vec<Detection>,
     correlations: Vec<Correlation>,
+    /// Sorted by rule.
+    adjustments: Vec<Adjustment>,
     feeding: Vec<bool>,
     lanes: Vec<Lane>,
     router: Router,
@@ -93,7 +96,8 @@ impl RuleSet {
     pub fn from_files(added: Vec<RuleFile>, built_in: BuiltIn) -> Result<Self, LoadError> {
         let files = files::with_built_in(added, built_in);
         let mut sources = Source::table().map_err(|error| LoadError::LogSources(error.to_string()))?;
-        let Loaded { rules, skipped, detections, correlations } = load::load(&files, &mut sources);
+        let Loaded { rules, skipped, detections, correlations, adjustments } =
+            load::load(&files, &mut sources);
         let lane = |source: Source| {
             let served = |index: &usize| source.takes(&rules[*index], &detections[*index].condition);
             let detections: Vec<_> = (0..detections.len()).filter(served).collect();
@@ -113,6 +117,7 @@ impl RuleSet {
             built_in,
             detections,
             correlations,
+            adjustments,
             feeding,
             lanes,
             router,
@@ -169,6 +174,31 @@ impl RuleSet {
             self.detections_of(lane).for_each(|detection| detection.run(&view, &mut matches));
         }
         matches
+    }
+
+    pub fn adjustments(&self) -> &[Adjustment] {
+        &self.adjustments
+    }
+
+    /// The entries that lowered a rule's level, as indexes into [`Self::adjustments`].
+    pub fn lowered_by(&self, rule: usize) -> impl Iterator<Item = usize> {
+        self.adjustments_of(rule).filter(|&index| self.adjustments[index].lowered_to.is_some())
+    }
+
+    /// The entry that hid one of a record's [`Matches::suppressed`], as an index into [`Self::adjustments`].
+    pub fn hidden_by(&self, rule: usize, record: &Record<'_>) -> Option<usize> {
+        let holds = |exception: &Condition| {
+            self.router.route(&self.lanes, record.artifact, &record.fields).any(|lane| {
+                let view = View::new(&lane.source, &record.fields);
+                exception.holds(&|test, negated| FieldTest::passes(test, &view, negated))
+            })
+        };
+        self.adjustments_of(rule).find(|&index| self.adjustments[index].exception.as_ref().is_some_and(holds))
+    }
+
+    fn adjustments_of(&self, rule: usize) -> std::ops::Range<usize> {
+        let start = self.adjustments.partition_point(|adjustment| adjustment.rule < rule);
+        start..self.adjustments.partition_point(|adjustment| adjustment.rule <= rule)
     }
 
     /// Whether the records that hit this rule must be given to [`Self::correlate`].

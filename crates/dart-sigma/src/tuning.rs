@@ -13,8 +13,23 @@ pub(crate) struct Tuning {
     pub builtin: bool,
     /// The rule's id or name.
     pub rule: String,
+    pub reason: String,
     pub level: Option<Level>,
     pub exception: Option<Condition>,
+}
+
+/// What one tuning entry or filter does to one rule, so that a report can say what it hid.
+pub struct Adjustment {
+    /// An index into [`crate::RuleSet::rules`].
+    pub rule: usize,
+    pub file: String,
+    pub builtin: bool,
+    /// A filter's is its title.
+    pub reason: String,
+    /// The rule's level before this entry.
+    pub level: Level,
+    pub lowered_to: Option<Level>,
+    pub(crate) exception: Option<Condition>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +71,7 @@ impl Entry {
             file: file.name.clone(),
             builtin: file.builtin,
             rule: self.rule.clone(),
+            reason: self.reason.trim().to_owned(),
             level: self.level,
             exception: self.except.as_ref().map(selection).transpose()?,
         })

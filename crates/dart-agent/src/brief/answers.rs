@@ -161,8 +161,8 @@ fn listed(items: &[&str], separator: &str) -> String {
 
 fn titles<'f>(findings: &[&'f Finding]) -> Option<Said<'f>> {
     let mut known = BTreeSet::new();
-    let titles: Vec<_> =
-        findings.iter().map(|it| it.title.as_str()).filter(|title| known.insert(*title)).collect();
+    let headlines: Vec<_> = findings.iter().map(|it| it.headline()).collect();
+    let titles: Vec<_> = headlines.iter().map(String::as_str).filter(|title| known.insert(*title)).collect();
     (!titles.is_empty())
         .then(|| (format!("The findings, gravest first: {}.", listed(&titles, "; ")), findings.to_vec()))
 }

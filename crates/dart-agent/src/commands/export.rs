@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use dart_audit::Run;
 use dart_case::Case;
-use dart_core::Time;
+use dart_core::{Time, printable_json};
 use dart_report::{Origin, Report, ReportError, TimelineFormat, write_timeline};
 use dart_store::Filter;
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use crate::evidence::Reading;
@@ -21,13 +21,16 @@ const EXCEL_ROWS: u64 = 1_048_576;
 pub(crate) struct Export {
     /// What to write
     format: Format,
-    /// A run folder or its audit.jsonl [default: the newest run under out/]
+    /// A run folder, its audit.jsonl or a bundle [default: the newest run under out/]
     run: Option<PathBuf>,
     /// A new file to write, outside the run folder [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Mask passwords and tokens, for a copy that goes to outsiders
+    /// Leave passwords and tokens unmasked, for a copy that stays with you
     #[arg(long)]
+    show_secrets: bool,
+    /// Also name the run's head in each row of CSV or JSON lines, as redacted_from
+    #[arg(long, conflicts_with = "show_secrets")]
     redact: bool,
     /// Leave earlier records out of a timeline, as in 2024-03-01T09:00:00Z
     #[arg(long, value_name = "TIME")]
@@ -77,36 +80,51 @@ impl Export {
 
     fn write(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::new(out);
-        let report = || -> Result<(Report, Origin)> {
-            let (run, origin) = self.verified()?;
-            Ok((Report::copy_of(&run, &origin)?, origin))
-        };
+        let pretty = |value: Value| printable_json(&format!("{value:#}\n")).into_owned();
         match self.format {
             Format::Timeline => self.timeline(TimelineFormat::Csv, &mut out)?,
             Format::Timesketch => self.timeline(TimelineFormat::Timesketch, &mut out)?,
-            Format::Indicators => report()?.0.write_indicators(&mut out).map_err(plainly)?,
-            Format::Stix => {
-                writeln!(out, "{:#}", report().map(|(report, origin)| report.stix_bundle(&origin))?)?
+            Format::Indicators => {
+                let (report, origin) = self.report()?;
+                report.write_indicators(self.head_to_name(&origin), &mut out).map_err(plainly)?;
             }
-            Format::Navigator => writeln!(out, "{:#}", report()?.0.navigator_layer())?,
-            Format::Markdown => write!(out, "{}", report()?.0.markdown()?)?,
-            Format::Html => write!(out, "{}", report()?.0.html()?)?,
-            Format::Json => write!(out, "{}", report()?.0.json()?)?,
-            Format::Schema => writeln!(out, "{:#}", Report::schema())?,
+            Format::Stix => {
+                let (report, origin) = self.report()?;
+                write!(out, "{}", pretty(report.stix_bundle(&origin)))?;
+            }
+            Format::Navigator => write!(out, "{}", pretty(self.report()?.0.navigator_layer()))?,
+            Format::Markdown => write!(out, "{}", self.report()?.0.markdown()?)?,
+            Format::Html => write!(out, "{}", self.report()?.0.html()?)?,
+            Format::Json => write!(out, "{}", self.report()?.0.json()?)?,
+            Format::Schema => write!(out, "{}", pretty(Report::schema()))?,
         }
         Ok(out.flush()?)
     }
 
-    fn verified(&self) -> Result<(Run, Origin)> {
+    fn report(&self) -> Result<(Report, Origin)> {
         let (run, origin) = verified(self.run.as_deref())?;
-        Ok((run, Origin { redacted: self.redact, ..origin }))
+        let origin = Origin { redacted: !self.show_secrets, ..origin };
+        if origin.redacted {
+            return Ok((Report::copy_of(&run, &origin)?, origin));
+        }
+        let scratch = Reading::default().new_scratch()?;
+        let case = Case::open(&run, scratch.path())?;
+        Ok((Report::copy_with_secrets(&run, &case, &origin)?, origin))
+    }
+
+    fn head_to_name<'o>(&self, origin: &'o Origin) -> Option<&'o str> {
+        self.redact.then_some(origin.head.as_str())
     }
 
     fn timeline(&self, format: TimelineFormat, out: impl Write) -> Result<()> {
-        let ((run, origin), scratch) = (self.verified()?, Reading::default().new_scratch()?);
-        let (case, filter) =
-            (Case::open(&run, scratch.path())?, Filter { from: self.from, to: self.to, ..Filter::default() });
-        let written = write_timeline(case.timeline(), &filter, format, &origin, out).map_err(plainly)?;
+        let (run, origin) = verified(self.run.as_deref())?;
+        let scratch = Reading::default().new_scratch()?;
+        let case = Case::open(&run, scratch.path())?;
+        let filter = Filter { from: self.from, to: self.to, ..Filter::default() };
+        let masker = (!self.show_secrets).then(|| case.masker()).transpose()?;
+        let head = self.head_to_name(&origin);
+        let written =
+            write_timeline(case.timeline(), &filter, format, masker.as_ref(), head, out).map_err(plainly)?;
         eprintln!("Records written: {}", written.records);
         if written.without_time > 0 {
             eprintln!(

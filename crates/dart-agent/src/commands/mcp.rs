@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use dart_audit::Run;
-use dart_mcp::{HttpEndpoint, Profile};
+use dart_mcp::{HttpEndpoint, Profile, Secrets};
 
 use super::analyze::case_name;
 use crate::brief::Briefing;
@@ -39,6 +39,9 @@ pub(crate) struct Mcp {
     /// Serve Streamable HTTP on this port of 127.0.0.1, to clients that have the bearer token in DART_MCP_TOKEN
     #[arg(long, value_name = "PORT")]
     http: Option<u16>,
+    /// Give the client the passwords and tokens in the evidence too, unmasked
+    #[arg(long)]
+    show_secrets: bool,
     #[command(flatten)]
     rules: Rules,
     #[command(flatten)]
@@ -51,8 +54,9 @@ impl Mcp {
     pub(crate) fn run(self) -> Result<()> {
         self.equipment.adopt()?;
         let endpoint = self.http.map(listen).transpose()?;
+        let secrets = Secrets::shown_if(self.show_secrets);
         let (profile, case) = (self.profile, Arc::new(self.checked()?));
-        let served = dart_mcp::serve(case.clone(), profile, endpoint);
+        let served = dart_mcp::serve(case.clone(), profile, secrets, endpoint);
         case.close()?;
         Ok(served?)
     }

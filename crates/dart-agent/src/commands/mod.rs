@@ -19,6 +19,7 @@ mod playbook;
 mod query;
 mod replay;
 mod resume;
+mod review;
 mod rules;
 mod serve;
 mod stop_hook;
@@ -41,6 +42,8 @@ pub(crate) enum Command {
     Fleet(Box<fleet::Fleet>),
     /// Write a run's timeline, indicators or report in another tool's format
     Export(export::Export),
+    /// Accept, reject or annotate a finding; the verdict and the report follow
+    Review(review::Review),
     /// Browse, start and review runs in a local web page
     Serve(serve::Serve),
     /// Print the records of files as JSON lines
@@ -93,6 +96,7 @@ impl Command {
             Self::Fleet(command) => command.run(),
             Self::Doctor(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Review(command) => command.run(),
             Self::Serve(command) => command.run(),
             Self::Parse(command) => command.run(),
             Self::Hunt(command) => command.run(),

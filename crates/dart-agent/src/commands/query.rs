@@ -1,36 +1,42 @@
-//! SQL over a finished run's timeline.
+//! SQL over a finished run's timeline. It writes nothing, so the run's head and signatures stay as they are.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::{Map, json};
+use dart_case::Case;
+use dart_core::printable_json;
+use dart_store::Page;
 
-use super::call::call_on_run;
+use crate::evidence::Reading;
 use crate::failure::Result;
+use crate::run::verified;
+
+const MAX_ROWS: usize = 1_000;
 
 #[derive(Args)]
 pub(crate) struct Query {
     /// One SELECT over the table `timeline`; `DESCRIBE timeline` lists its columns
     sql: String,
-    /// A run folder or its audit.jsonl [default: the newest run under out/]
+    /// A run folder, its audit.jsonl or a bundle [default: the newest run under out/]
     run: Option<PathBuf>,
 }
 
 impl Query {
     pub(crate) fn run(self) -> Result<()> {
-        let arguments =
-            Map::from_iter([("sql".to_owned(), json!(self.sql)), ("limit".to_owned(), json!(1_000))]);
-        call_on_run("query_timeline", arguments, self.run.as_deref(), |reply| {
-            let rows = reply["derived"]["rows"].as_array().map(Vec::as_slice).unwrap_or_default();
-            rows.iter().try_for_each(|row| writeln!(io::stdout(), "{row}"))?;
-            if reply["cursor"].is_string() {
-                eprintln!(
-                    "warning: only the first {} rows are shown; narrow the query, or use OFFSET",
-                    rows.len()
-                );
-            }
-            Ok(())
-        })
+        let (run, _) = verified(self.run.as_deref())?;
+        let scratch = Reading::default().new_scratch()?;
+        let case = Case::open(&run, scratch.path())?;
+        let found = case.timeline().query(&self.sql, Page { offset: 0, limit: MAX_ROWS })?;
+        let mut out = BufWriter::new(io::stdout().lock());
+        for row in &found.rows {
+            writeln!(out, "{}", printable_json(&serde_json::to_string(row)?))?;
+        }
+        out.flush()?;
+        if found.has_more {
+            let shown = found.rows.len();
+            eprintln!("warning: only the first {shown} rows are shown; narrow the query, or use OFFSET");
+        }
+        Ok(())
     }
 }

@@ -154,6 +154,9 @@ fn repeat(
     if is_copied || (is_void && entry.tool_name != "run.seal") {
         let result = recorded.result(segment, entry)?;
         again.dispatcher.books().0.append(&entry.tool_name, entry.args.clone(), entry.outcome, &result)?;
+        if is_input(entry) && !is_void {
+            again.dispatcher.restore(entry)?;
+        }
     } else if entry.tool_name == Run::PROGRAM_RUN {
         let (result, folder) = (recorded.result(segment, entry)?, &recorded.segments()[segment]);
         return Ok(Some(again.dispatcher.replay_program(entry, result, folder)?));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use dart_audit::{Entry, Outcome, Run};
+use dart_audit::{Entry, Run};
 use dart_case::BlindSpot;
 
 use super::analyze::Analysis;
@@ -59,11 +59,6 @@ pub(super) fn resume(analysis: &Analysis, folder: &Path, evidence: Option<&Path>
     open.dispatcher.rejoin(&run)?;
     let of_others: Vec<Entry> = open.dispatcher.books().0.take_unrepeated();
     of_others.iter().try_for_each(|entry| open.dispatcher.restore(entry)).map_err(failed_check)?;
-    let is_retraction = |entry: &Entry| entry.tool_name == "retract_finding" && entry.outcome == Outcome::Ok;
-    if had_model && of_others.iter().any(is_retraction) {
-        let doubt = "A model withdrew findings before the run was interrupted. Read its reasons.";
-        open.failed_steps.push(BlindSpot::new("method", doubt.into()));
-    }
     match model {
         Some(model) => {
             open.failed_steps.extend(model.investigate(&open.dispatcher, &mut progress, &pauses)?)

@@ -1,6 +1,6 @@
 //! Sends the calls of one reply over MCP, and records why each was made and what it found.
 
-use dart_audit::Outcome;
+use dart_audit::{Decision, Outcome, Review};
 use dart_mcp::{Call, Client, Dispatcher};
 use serde_json::{Map, Value, json};
 
@@ -82,7 +82,7 @@ impl<'c> Calls<'c> {
                     self.answered(&name, answers.next())?
                 }
             };
-            self.take_note(&name, &call);
+            self.finished |= name == "finish_case" && call.outcome == Outcome::Ok;
             let (found, audit_id) = (found_by(&call), Some(call.audit_id.clone()));
             self.progress.push(Line {
                 phase: PHASE.to_owned(),
@@ -119,29 +119,26 @@ impl<'c> Calls<'c> {
             .or_else(|reason| self.refuse(name, &format!("the tool gave no answer: {reason}")))
     }
 
-    /// The validator checks values, not meaning. So only the examiner can make a model's finding `confirmed`.
+    /// The examiner's yes under `--step` accepts the model's proposal.
     fn submit(&mut self, mut claim: Map<String, Value>) -> Result<Call> {
         let admitted = self.pauses.admits(self.dispatcher, &claim.clone().into())?;
         if admitted == Some(false) {
             self.doubts.push("The examiner declined a finding that the model proposed.".to_owned());
             return self.refuse("submit_finding", "the examiner declined this finding");
         }
-        if admitted.is_none() && claim.get("status").is_some_and(|status| status == "confirmed") {
-            claim.insert("status".to_owned(), "unresolved".into());
-        }
         claim.insert("phase".to_owned(), PHASE.into());
-        self.send_alone("submit_finding", claim)
-    }
-
-    fn take_note(&mut self, name: &str, call: &Call) {
-        match (name, call.outcome, call.result["id"].as_str()) {
-            ("finish_case", Outcome::Ok, _) => self.finished = true,
-            // Text planted in the evidence could have talked it into this.
-            ("retract_finding", Outcome::Ok, Some(id)) if call.result["severity"] != "low" => {
-                self.doubts.push(format!("The model withdrew {id}. Check the records that it cited."));
-            }
-            _ => {}
+        let mut call = self.send_alone("submit_finding", claim)?;
+        if let (Some(true), Some(id)) = (admitted, call.result["id"].as_str()) {
+            let accepted = self.dispatcher.review(&Review {
+                finding: id.to_owned(),
+                decision: Decision::Accepted,
+                analyst: "the examiner".to_owned(),
+                note: String::new(),
+            })?;
+            call.result["status"] = json!(accepted.status);
+            call.result["proposed_status"] = Value::Null;
         }
+        Ok(call)
     }
 
     fn refuse(&self, name: &str, reason: &str) -> Result<Call> {

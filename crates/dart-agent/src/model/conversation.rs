@@ -85,7 +85,7 @@ impl Model {
             found: self.name.clone(),
             ..Line::default()
         })?;
-        let client = Client::connect(Arc::clone(dispatcher), self.profile)?;
+        let client = Client::connect(Arc::clone(dispatcher), self.profile, self.access.clone())?;
         let tools = client.tools()?.into_iter();
         let conversation = Conversation {
             model: self,

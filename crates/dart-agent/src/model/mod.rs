@@ -10,7 +10,8 @@ mod provider;
 use std::time::Duration;
 
 use clap::Args;
-use dart_mcp::Profile;
+use dart_audit::Caller;
+use dart_mcp::{Access, Profile, Secrets};
 use dialect::Dialect;
 use provider::Provider;
 
@@ -37,6 +38,9 @@ pub(crate) struct ModelOptions {
     /// Stop the model after this long [default: 1800]
     #[arg(long, value_name = "N", requires = "model")]
     max_seconds: Option<u32>,
+    /// Send the passwords and tokens in the evidence to the provider too, unmasked
+    #[arg(long, requires = "model")]
+    show_secrets: bool,
 }
 
 pub(crate) struct Model {
@@ -44,6 +48,7 @@ pub(crate) struct Model {
     dialect: &'static dyn Dialect,
     provider: Provider,
     profile: Profile,
+    access: Access,
     most_turns: u32,
     most_tokens: u64,
     most_time: Duration,
@@ -67,6 +72,10 @@ impl ModelOptions {
             dialect,
             provider: Provider::at(base_url, dialect.api())?,
             profile: self.profile.unwrap_or(Profile::Compact),
+            access: Access {
+                caller: Caller::Model(choice.clone()),
+                secrets: Secrets::shown_if(self.show_secrets),
+            },
             most_turns: max_iterations.unwrap_or(DEFAULT_TURNS),
             most_tokens: self.max_tokens.unwrap_or(DEFAULT_TOKENS),
             most_time: Duration::from_secs(self.max_seconds.unwrap_or(DEFAULT_SECONDS).into()),

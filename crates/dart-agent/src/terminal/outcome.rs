@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use dart_audit::{Conclusions, Severity};
-use dart_core::printable;
-use dart_report::{Report, Verdict};
+use dart_core::{Masker, printable, printable_json};
+use dart_report::Verdict;
 use serde_json::json;
 
 use super::name_of;
@@ -17,7 +17,7 @@ const MOST_FINDINGS_SHOWN: usize = 10;
 const MOST_SPOTS_SHOWN: usize = 8;
 const PLAIN: Style = Style::new();
 
-pub(crate) fn show_outcome(Sealed { folder, summary, conclusions, head }: &Sealed) -> io::Result<()> {
+pub(crate) fn show_outcome(Sealed { folder, summary, conclusions, head, report }: &Sealed) -> io::Result<()> {
     tell(PLAIN, "");
     let mut lines = vec![verdict(summary)];
     if Voice::current() != Some(Voice::Quiet) {
@@ -34,28 +34,35 @@ pub(crate) fn show_outcome(Sealed { folder, summary, conclusions, head }: &Seale
     let first = conclusions.findings.iter().find(|finding| finding.stands());
     let next = first.map_or("verify".to_owned(), |first| format!("trace {}", first.id));
     lines.extend([
-        (PLAIN.bold(), format!("Report: {}", folder.join(Report::HTML).display())),
+        (PLAIN.bold(), format!("Report: {}", report.display())),
         (PLAIN, format!("Head: {head}")),
         (PLAIN, format!("Next: dart-audit {next} {}", as_argument(&folder.to_string_lossy()))),
     ]);
     let mut out = anstream::stdout();
-    lines.iter().try_for_each(|(style, line)| writeln!(out, "{style}{}{style:#}", printable(line)))
+    let masker = Masker::from_json(&json!(conclusions));
+    lines
+        .iter()
+        .try_for_each(|(style, line)| writeln!(out, "{style}{}{style:#}", printable(&masker.mask(line))))
 }
 
 /// `summary.json` on one line, with where the run is and its standing findings.
-pub(crate) fn show_outcome_as_json(Sealed { folder, summary, conclusions, head }: &Sealed) -> io::Result<()> {
+pub(crate) fn show_outcome_as_json(
+    Sealed { folder, summary, conclusions, head, report }: &Sealed,
+) -> io::Result<()> {
     let findings = conclusions.findings.iter().filter(|finding| finding.stands()).map(|finding| {
         json!({
             "id": finding.id, "title": finding.title, "host": finding.host, "severity": finding.severity,
-            "status": finding.status, "confidence": finding.confidence,
+            "status": finding.status, "confidence": finding.confidence, "made_by": finding.made_by,
+            "proposed_status": finding.proposed_status,
         })
     });
     let mut outcome = serde_json::to_value(summary)?;
     outcome["findings"] = findings.collect();
+    Masker::from_json(&json!(conclusions)).mask_json(&mut outcome);
     outcome["run"] = folder.to_string_lossy().into();
-    outcome["report"] = folder.join(Report::HTML).to_string_lossy().into();
+    outcome["report"] = report.to_string_lossy().into();
     outcome["head"] = head.as_str().into();
-    writeln!(io::stdout(), "{outcome}")
+    writeln!(io::stdout(), "{}", printable_json(&outcome.to_string()))
 }
 
 fn verdict(summary: &Summary) -> (Style, String) {
@@ -83,7 +90,7 @@ fn findings(conclusions: &Conclusions) -> Vec<(Style, String)> {
             Severity::Low => PLAIN,
         };
         let (severity, status) = (name_of(finding.severity), name_of(finding.status));
-        (style, format!("{}  {severity:<8}  {status:<10}  {}", finding.id, finding.title))
+        (style, format!("{}  {severity:<8}  {status:<10}  {}", finding.id, finding.headline()))
     });
     let mut lines = at_most(MOST_FINDINGS_SHOWN, standing.collect());
     let unresolved = conclusions.contradictions.iter().filter(|contradiction| contradiction.is_unresolved());

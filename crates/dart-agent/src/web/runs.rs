@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use dart_audit::{Outcome, Run};
+use dart_audit::{Review, Run};
 use dart_case::Case;
-use dart_report::{Report, Review};
+use dart_report::Report;
 use dart_store::{Filter, Page};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,7 +14,6 @@ use tempfile::TempDir;
 
 use super::http::{Answered, Response};
 use crate::evidence::Reading;
-use crate::failure::Failure;
 use crate::run::{OpenRun, verified};
 use crate::summary::Summary;
 
@@ -105,21 +104,10 @@ impl Runs {
     /// Seals the review into an addendum, with the report as it then stands.
     pub(super) fn review(&self, id: &str, review: &Review) -> Answered<Value> {
         let (_sealing, folder) = (self.sealing.lock(), self.folder(id)?);
-        if review.analyst.trim().is_empty() {
-            return Err(Failure::Unusable("a review needs the analyst's name".into()).into());
-        }
         if !Run::open(Some(&folder))?.conclusions()?.findings.iter().any(|known| known.id == review.finding) {
             return Err(Response::not_found("finding"));
         }
-        let run = OpenRun::reopen(Some(&folder))?;
-        let revise = || -> Answered<()> {
-            let (chain, _) = &mut *run.dispatcher.books();
-            chain.append(Review::ENTRY, serde_json::to_value(review)?, Outcome::Ok, review)?;
-            Ok(Report::of(&Run::open(Some(&folder))?, &run.dispatcher.case())?.write_into(chain.folder())?)
-        };
-        // The addendum is sealed whatever happens, or the run would no longer verify.
-        let (revised, head) = (revise(), run.finish()?.head);
-        revised.map(|()| json!({ "head": head }))
+        Ok(json!({ "head": OpenRun::review(Some(&folder), review)?.head }))
     }
 }
 

@@ -4,6 +4,7 @@ use dart_core::{StoredRecord, Time, Traced};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Caller, Decision, Ruling};
 use crate::RuleCredit;
 
 /// `medium` and above means that someone should act.
@@ -23,7 +24,7 @@ pub enum Status {
     /// It happened, and an innocent explanation has not been ruled out.
     #[default]
     Unresolved,
-    /// Withdrawn. Only a retraction gives this status.
+    /// Withdrawn. Only a retraction or an analyst's rejection gives this status.
     FalsePositive,
 }
 
@@ -111,6 +112,17 @@ pub struct Finding {
     pub status: Status,
     pub confidence: f64,
     pub grounding: Grounding,
+    /// Absent in runs that did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<Caller>,
+    /// The status that a model or a client asked for, while neither code nor an analyst has borne it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposed_status: Option<Status>,
+    /// It changes nothing until an analyst rejects the finding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposed_withdrawal: Option<Withdrawal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Ruling>,
     pub reasons: Vec<String>,
     pub tactics: Vec<String>,
     pub techniques: Vec<String>,
@@ -131,8 +143,55 @@ pub struct Finding {
     pub cleared_by: Vec<Cited>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Withdrawal {
+    pub by: Caller,
+    pub reason: String,
+    pub evidence: Vec<Cited>,
+}
+
 impl Finding {
     pub fn stands(&self) -> bool {
         self.status != Status::FalsePositive
+    }
+
+    /// Whether it stands, and someone should act on it.
+    pub fn is_serious(&self) -> bool {
+        self.stands() && self.severity >= Severity::Medium
+    }
+
+    /// Whether it rests on a model's or a client's word alone.
+    pub fn is_proposal(&self) -> bool {
+        self.proposed_status.is_some()
+    }
+
+    pub fn is_rejected(&self) -> bool {
+        self.review.as_ref().is_some_and(|review| review.decision == Decision::Rejected)
+    }
+
+    /// The title, for places that show no more of a finding. It does not pass a proposal off as a result.
+    pub fn headline(&self) -> String {
+        match self.made_by.as_ref().filter(|_| self.is_proposal()) {
+            Some(maker) => format!("{} (only proposed, by {maker})", self.title),
+            None => self.title.clone(),
+        }
+    }
+
+    /// Who made it, and who has disputed or decided it, in sentences.
+    pub fn provenance(&self) -> String {
+        let made = match &self.made_by {
+            Some(maker) if self.is_proposal() => {
+                format!("Proposed by {maker}; neither code nor an analyst has borne it out.")
+            }
+            Some(maker) => format!("Made by {maker}."),
+            None => "The run does not record who made it.".to_owned(),
+        };
+        let decided = self.review.as_ref().map(|review| {
+            format!("{} by {}.", if self.is_rejected() { "Rejected" } else { "Accepted" }, review.analyst)
+        });
+        let disputed = self.proposed_withdrawal.as_ref().map(|Withdrawal { by, reason, .. }| {
+            format!("It stands until an analyst rejects it, though {by} proposes to withdraw it: {reason}")
+        });
+        std::iter::once(made).chain(decided).chain(disputed).collect::<Vec<_>>().join(" ")
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::prose::{Named, values_in};
 use super::reopened::{Reopened, Results};
-use super::{Citation, Cited, refuse};
+use super::{Citation, Cited, Severity, Status, refuse};
 use crate::error::Result;
 use crate::{Chain, Group};
 
@@ -72,6 +73,17 @@ impl Grounds {
         step.traced.clone().filter(|_| step.refs.iter().all(is_cited))
     }
 
+    /// Whether the trace reached the same conclusion: the records are a whole step of an incident, and the
+    /// claim rates that step no higher than the trace does.
+    pub(super) fn corroborates(&self, severity: Severity, status: Status) -> bool {
+        let is_of_incident = self.traced().is_some_and(|step| step.incident.is_some());
+        let Some(step) = self.groups.first().filter(|_| is_of_incident) else { return false };
+        let own_severity = step.about.get("severity").and_then(|own| Severity::deserialize(own).ok());
+        let own_status = step.about.get("status").and_then(|own| Status::deserialize(own).ok());
+        own_severity.is_some_and(|own| severity <= own)
+            && (status != Status::Confirmed || own_status.is_none_or(|own| own == status))
+    }
+
     pub(super) fn record_count(&self) -> u64 {
         self.groups.iter().map(|group| group.count).fold(self.ungrouped, u64::saturating_add)
     }
@@ -116,7 +128,7 @@ impl Grounds {
     }
 
     fn require(&self, named: &Named<'_>, texts: &[String]) -> Result<()> {
-        let holds = |value: &str, cut| texts.iter().any(|text| holds_whole(text, &value.to_lowercase(), cut));
+        let holds = |value: &str, cut| texts.iter().any(|text| holds_value(text, &value.to_lowercase(), cut));
         match named {
             Named::Text { text, cut } if !holds(text, *cut) => refuse(format!(
                 "{text:?} is not in the cited records; cite a record that holds it, or leave it out"
@@ -148,6 +160,17 @@ fn leaves(value: &Value, found: &mut Vec<String>) {
         Value::Object(members) => members.values().for_each(|member| leaves(member, found)),
         other => found.push(other.to_string()),
     }
+}
+
+/// A caller quotes a record as it saw it, so a mask stands for whatever the record has in that place.
+fn holds_value(text: &str, value: &str, cut: bool) -> bool {
+    // Prose loses a word's closing bracket.
+    let mask = dart_core::MASK.trim_end_matches(']');
+    if !value.contains(mask) {
+        return holds_whole(text, value, cut);
+    }
+    let mut parts = value.split(mask).map(|part| part.strip_prefix(']').unwrap_or(part));
+    parts.try_fold(text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }
 
 /// `10.0.0.1` is not in `10.0.0.13`, nor `admin` in `admin_old`.

@@ -9,8 +9,8 @@ use super::grounds::Grounds;
 use super::reopened::Results;
 use super::validator::validate;
 use super::{
-    Citation, Cited, Claim, Contradiction, ContradictionNote, Finding, Hypothesis, HypothesisNote,
-    Retraction, Revision, Standing, Status, refuse,
+    Caller, Citation, Cited, Claim, Contradiction, ContradictionNote, Decision, Finding, Hypothesis,
+    HypothesisNote, Retraction, Review, Revision, Standing, Status, Withdrawal, refuse,
 };
 use crate::error::Result;
 use crate::files::FORMAT;
@@ -34,6 +34,7 @@ impl Conclusions {
 pub struct Ledger {
     kept: Conclusions,
     results: Results,
+    caller: Caller,
     /// While the case is worked again with late evidence: the ids from before that have not come up yet.
     earlier: Option<BTreeSet<String>>,
 }
@@ -48,6 +49,7 @@ impl Default for Ledger {
                 contradictions: vec![],
             },
             results: Results::default(),
+            caller: Caller::Playbook,
             earlier: None,
         }
     }
@@ -56,7 +58,25 @@ impl Default for Ledger {
 impl Ledger {
     /// Carries on from a sealed run.
     pub fn of(run: &Run) -> Result<Self> {
-        Ok(Self { kept: run.conclusions()?, ..Self::default() })
+        let mut ledger = Self { kept: run.conclusions()?, ..Self::default() };
+        // Release 0.1.0 kept reviews in the chain alone.
+        let mut reviews = Review::all_in(run)?;
+        reviews.retain(|review| ledger.finding(&review.finding).is_some_and(|it| it.review.is_none()));
+        reviews.iter().try_for_each(|review| ledger.review(review).map(drop))?;
+        Ok(ledger)
+    }
+
+    /// Who proposes from here on.
+    pub fn set_caller(&mut self, caller: Caller) {
+        self.caller = caller;
+    }
+
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    fn finding(&self, id: &str) -> Option<&Finding> {
+        self.kept.findings.iter().find(|finding| finding.id == id)
     }
 
     /// From here on, what is proposed again revises what the ledger holds, and keeps its id.
@@ -82,7 +102,7 @@ impl Ledger {
     }
 
     pub fn submit(&mut self, chain: &Chain, claim: Claim) -> Result<Finding> {
-        let finding = validate(claim, &mut self.results, chain, &self.kept.findings)?;
+        let finding = validate(claim, &self.caller, &mut self.results, chain, &self.kept.findings)?;
         if let Some(revised) = self.revise(&finding) {
             return Ok(revised);
         }
@@ -109,8 +129,13 @@ impl Ledger {
             is_same && (known.stands() || is_weighed) && earlier.remove(&known.id)
         })?;
         let weight = |it: &Finding| (it.severity, it.status, it.confidence, it.record_count, refs(it));
-        if known.stands() && weight(known) != weight(again) {
-            *known = Finding { id: known.id.clone(), ..again.clone() };
+        if known.stands() && (known.is_proposal() || weight(known) != weight(again)) {
+            *known = Finding {
+                id: known.id.clone(),
+                review: known.review.take(),
+                proposed_withdrawal: known.proposed_withdrawal.take(),
+                ..again.clone()
+            };
             known.reasons.push("It was revised when evidence was added.".to_owned());
         }
         let revised = known.clone();
@@ -118,7 +143,8 @@ impl Ledger {
         Some(revised)
     }
 
-    /// The finding stays, as a false positive. What was deduced from it is no longer confirmed.
+    /// The finding stays, as a false positive. A model or a client can withdraw only its own proposal, and only
+    /// an analyst what an analyst accepted. Any other withdrawal is kept as a proposal.
     pub fn retract(&mut self, chain: &Chain, retraction: Retraction) -> Result<Finding> {
         let Retraction { finding: id, reason, evidence } = retraction;
         let Some(finding) =
@@ -126,18 +152,55 @@ impl Ledger {
         else {
             return refuse(format!("there is no standing finding {id:?}"));
         };
-        finding.cleared_by = grounded(&mut self.results, chain, &evidence, [&reason], "a retraction")?;
-        finding.status = Status::FalsePositive;
-        finding.reasons.push(format!("Withdrawn: {reason}"));
-        let withdrawn = finding.clone();
-        for deduced in &mut self.kept.findings {
-            if deduced.stands() && deduced.deduced_from.contains(&id) {
-                deduced.status = Status::Unresolved;
-                deduced.reasons.push(format!("It was deduced from {id}, which is withdrawn."));
-            }
+        let evidence = grounded(&mut self.results, chain, &evidence, [&reason], "a retraction")?;
+        let may_withdraw = match &self.caller {
+            Caller::Analyst(_) => true,
+            Caller::Playbook => finding.review.is_none(),
+            proposer => finding.is_proposal() && finding.made_by.as_ref() == Some(proposer),
+        };
+        if !may_withdraw {
+            finding.proposed_withdrawal = Some(Withdrawal { by: self.caller.clone(), reason, evidence });
+            return Ok(finding.clone());
         }
+        finding.status = Status::FalsePositive;
+        finding.proposed_status = None;
+        finding.proposed_withdrawal = None;
+        finding.cleared_by = evidence;
+        finding.reasons.push(match &self.caller {
+            Caller::Playbook => format!("Withdrawn: {reason}"),
+            other => format!("Withdrawn by {other}: {reason}"),
+        });
+        let withdrawn = finding.clone();
+        self.doubt_deductions_from(&id);
         self.rank();
         Ok(withdrawn)
+    }
+
+    /// A rejected finding is withdrawn, and an accepted one has the status that its maker gave it.
+    pub fn review(&mut self, review: &Review) -> Result<Finding> {
+        if review.analyst.trim().is_empty() {
+            return refuse("a review needs the analyst's name");
+        }
+        let Some(finding) = self.kept.findings.iter_mut().find(|it| it.id == review.finding) else {
+            return refuse(format!("there is no finding {:?}", review.finding));
+        };
+        let stood = finding.stands();
+        review.apply(finding);
+        let reviewed = finding.clone();
+        if stood && review.decision == Decision::Rejected {
+            self.doubt_deductions_from(&review.finding);
+        }
+        self.rank();
+        Ok(reviewed)
+    }
+
+    /// What was deduced from a withdrawn finding is no longer confirmed.
+    fn doubt_deductions_from(&mut self, id: &String) {
+        for deduced in self.kept.findings.iter_mut().filter(|it| it.stands() && it.deduced_from.contains(id))
+        {
+            deduced.status = Status::Unresolved;
+            deduced.reasons.push(format!("It was deduced from {id}, which is withdrawn."));
+        }
     }
 
     /// Lowers a finding's confidence. Its severity and status stay.
@@ -149,10 +212,12 @@ impl Ledger {
         tempering.apply(chain, finding).map(|()| finding.clone())
     }
 
-    /// Among findings of one severity, the order of submission is the investigator's ranking.
+    /// No proposal outranks a result that calls for action. Among findings of one severity, the order of
+    /// submission is the investigator's ranking.
     fn rank(&mut self) {
         self.kept.findings.sort_by_cached_key(|finding| {
-            (!finding.stands(), Reverse(finding.severity), finding.id.len(), finding.id.clone())
+            let class = (!finding.stands(), !finding.is_serious(), finding.is_proposal());
+            (class, Reverse(finding.severity), finding.id.len(), finding.id.clone())
         });
     }
 

@@ -6,7 +6,7 @@ use dart_core::TACTICS;
 
 use super::grounds::Grounds;
 use super::reopened::Results;
-use super::{Citation, Claim, Finding, Grounding, Status, refuse};
+use super::{Caller, Citation, Claim, Finding, Grounding, Status, refuse};
 use crate::Chain;
 use crate::error::Result;
 
@@ -15,6 +15,7 @@ const MOST_CONFIDENT_OF_ONE_RECORD: f64 = 0.85;
 
 pub(super) fn validate(
     claim: Claim,
+    caller: &Caller,
     results: &mut Results,
     chain: &Chain,
     findings: &[Finding],
@@ -49,6 +50,7 @@ pub(super) fn validate(
     let rules = grounds.groups.iter().flat_map(|group| &group.rules).filter(|rule| credited.insert(&rule.id));
     let traced = grounds.traced();
     let is_inferred = !premises.is_empty() || traced.as_ref().is_some_and(|step| step.is_inferred);
+    let is_proposal = caller.only_proposes() && !grounds.corroborates(claim.severity, claim.status);
     Ok(Finding {
         id: format!("F-{:03}", findings.len() + 1),
         title: claim.title,
@@ -56,9 +58,13 @@ pub(super) fn validate(
         phase: claim.phase,
         host: grounds.cited.iter().find_map(|cited| cited.record.host.clone()),
         severity: claim.severity,
-        status: claim.status,
+        status: if is_proposal { Status::Unresolved } else { claim.status },
         confidence: (confidence * 100.0).round() / 100.0,
         grounding: if is_inferred { Grounding::Inferred } else { Grounding::Grounded },
+        made_by: Some(caller.clone()),
+        proposed_status: is_proposal.then_some(claim.status),
+        proposed_withdrawal: None,
+        review: None,
         reasons,
         tactics: claim.tactics,
         techniques: claim.techniques,

@@ -11,7 +11,7 @@ use super::Remains;
 use crate::error::{AtPath, Result};
 use crate::files::{self, LOG, RESULTS};
 use crate::lock::Lock;
-use crate::{AuditError, Chain, Entry, Outcome, Run};
+use crate::{AuditError, Caller, Chain, Entry, Outcome, Review, Run};
 
 #[derive(Default)]
 pub(crate) struct DoneBefore(VecDeque<Entry>);
@@ -98,9 +98,11 @@ impl Chain {
         Ok(Some((entry, result)))
     }
 
-    /// Takes the calls from before the interruption that were not made again, such as a model's.
+    /// Takes what the ledger was given before the interruption and not again, such as a model's calls.
     pub fn take_unrepeated(&mut self) -> Vec<Entry> {
-        let (calls, others): (Vec<_>, Vec<_>) = self.done_before.0.drain(..).partition(Entry::is_call);
+        let is_wanted =
+            |entry: &Entry| entry.is_call() || [Caller::ENTRY, Review::ENTRY].contains(&&*entry.tool_name);
+        let (calls, others): (Vec<_>, Vec<_>) = self.done_before.0.drain(..).partition(is_wanted);
         self.done_before
             .0
             .extend(others.into_iter().filter(|entry| entry.tool_name.starts_with("evidence.")));

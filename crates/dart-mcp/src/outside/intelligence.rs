@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use dart_case::Case;
+use dart_core::Masker;
 use dart_store::{Indicator, IndicatorKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
@@ -164,6 +165,11 @@ pub(super) fn look_up(
     let Some(indicator) = Indicator::parse(&indicator).filter(is_public) else {
         return refuse(format!("{indicator:?} is not an address, a domain, a URL or a hash"));
     };
+    if Masker::default().mask(&indicator.value) != indicator.value {
+        return refuse(
+            "the URL holds a password or a token, so it is not sent; look up its domain".to_owned(),
+        );
+    }
     if case.timeline().sweep(std::slice::from_ref(&indicator))?.is_empty() {
         return refuse(format!("{:?} does not occur in the evidence, so it is not sent", indicator.value));
     }

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::tool::{Body, ToolError};
-use crate::{Call, Dispatcher, Tool, did_you_mean, tools};
+use crate::{Access, Call, Dispatcher, Tool, did_you_mean, tools};
 
 const LONGEST_SCRIPT: usize = 64 << 10;
 const MOST_CALLS: usize = 500;
@@ -51,13 +51,13 @@ impl Script {
     }
 
     /// Its own entries have a dot in their names, so nothing that a script makes can ground a claim.
-    pub(crate) fn run(self, dispatcher: &Dispatcher) -> Result<Call, AuditError> {
+    pub(crate) fn run(self, dispatcher: &Dispatcher, access: &Access) -> Result<Call, AuditError> {
         let append =
             |name, args, outcome, result: &Value| dispatcher.books().0.append(name, args, outcome, result);
         let state = dispatcher.books().0.newest_result(STATE)?.unwrap_or(json!({}));
         let id = append("script.start", json!({ "script": self.script }), Outcome::Ok, &json!({}))?;
         let (calls, cautions, fields) = Default::default();
-        let mut host = Host { dispatcher, script: &id, calls, cautions, fields, broken: None };
+        let mut host = Host { dispatcher, access, script: &id, calls, cautions, fields, broken: None };
         let (ended, printed) = sandbox::run(self.script, &state, |request| host.serve(request));
         host.broken.map_or(Ok(()), Err)?;
 
@@ -92,6 +92,7 @@ fn caution(call: &Call) -> Option<&'static str> {
 
 struct Host<'s> {
     dispatcher: &'s Dispatcher,
+    access: &'s Access,
     script: &'s str,
     calls: Vec<String>,
     /// What a script could pass over in silence, by the question asked. A later page replaces an earlier one.
@@ -132,7 +133,7 @@ impl Host<'_> {
         let question = json!([name, asked.collect::<BTreeMap<_, _>>()]).to_string();
         let call = self
             .dispatcher
-            .call_for(Some(self.script), name, args)
+            .call_for(self.access, Some(self.script), name, args)
             .map_err(|error| Stop::Failed(self.broken.insert(error).to_string()))?;
         self.calls.push(call.audit_id.clone());
         match caution(&call) {

@@ -16,7 +16,7 @@ use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
 use super::Profile;
-use crate::{Call, Dispatcher};
+use crate::{Access, Call, Dispatcher};
 
 /// A tool's name, description and input schema.
 type Offered = (String, String, Map<String, Value>);
@@ -32,10 +32,10 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn connect(dispatcher: Arc<Dispatcher>, profile: Profile) -> io::Result<Self> {
+    pub fn connect(dispatcher: Arc<Dispatcher>, profile: Profile, access: Access) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (near, far) = tokio::io::duplex(PIPE_BYTES);
-        let server = InOrder { dispatcher, profile, logged: watch::Sender::new(0) };
+        let server = InOrder { dispatcher, profile, access, logged: watch::Sender::new(0) };
         runtime.spawn(async { server.serve(far).await.ok()?.waiting().await.ok() });
         let service = runtime.block_on(().serve(near)).map_err(io::Error::other)?;
         Ok(Self { service, runtime, sent: 0 })
@@ -81,6 +81,7 @@ fn read(answer: CallToolResult) -> serde_json::Result<Call> {
 struct InOrder {
     dispatcher: Arc<Dispatcher>,
     profile: Profile,
+    access: Access,
     /// How many calls are done with.
     logged: watch::Sender<u64>,
 }
@@ -111,7 +112,9 @@ impl ServerHandler for InOrder {
         let prepared = spawn_blocking(move || profile.prepare(&reader, &request.name, args, &|| false)).await;
         // It fails only without a sender, and that is `self`.
         let _ = self.logged.subscribe().wait_for(|logged| Some(*logged) >= place).await;
-        let call = spawn_blocking(move || prepared.map(|prepared| profile.log(prepared, &writer))).await;
+        let access = self.access.clone();
+        let call =
+            spawn_blocking(move || prepared.map(|prepared| profile.log(prepared, &writer, &access))).await;
         self.logged.send_modify(|logged| *logged += 1);
         let call = call.flatten().map_err(internal)?.map_err(internal)?;
         let answer =

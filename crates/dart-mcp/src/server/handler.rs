@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dart_audit::Outcome;
+use dart_audit::{Caller, Outcome};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListResourcesResult,
     ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams,
@@ -93,8 +93,9 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let (name, args, token) = (request.name, request.arguments.unwrap_or_default(), context.ct.clone());
+        let caller = Caller::client(&context.client_info().map_or("without a name".into(), |it| it.name));
         let call = self
-            .wait_for(&context, move |session| session.call(&name, args, || token.is_cancelled()))
+            .wait_for(&context, move |session| session.call(caller, &name, args, || token.is_cancelled()))
             .await?;
         Ok(match call.outcome {
             Outcome::Ok => CallToolResult::structured(call.reply()),

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::fit::cut_to_fit;
 use crate::outside::Cancelled;
 use crate::prepared::Prepared;
-use crate::{Call, Dispatcher, Tool, tools};
+use crate::{Access, Call, Dispatcher, Tool, tools};
 
 /// Enough to reach every record and to report.
 const COMPACT: [&str; 16] = [
@@ -75,8 +75,13 @@ impl Profile {
     }
 
     /// Logs the call. The result that comes back fits the profile; the stored one is whole.
-    pub(super) fn log(self, mut prepared: Prepared, dispatcher: &Dispatcher) -> Result<Call, AuditError> {
-        let mut call = prepared.log(dispatcher, None)?;
+    pub(super) fn log(
+        self,
+        mut prepared: Prepared,
+        dispatcher: &Dispatcher,
+        access: &Access,
+    ) -> Result<Call, AuditError> {
+        let mut call = prepared.log(dispatcher, access, None)?;
         let (mut left_out, most) = (Vec::new(), self.largest_reply());
         if let Some(limit) = prepared.shortened_to.filter(|_| call.result["cursor"].is_string()) {
             left_out.push(format!(

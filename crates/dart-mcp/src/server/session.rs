@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use dart_audit::Outcome;
+use dart_audit::{Caller, Outcome};
 use dart_store::Page;
 use serde_json::{Map, Value, json};
 
 use super::{METHOD, Profile};
 use crate::outside::output_resource;
 use crate::tool::LARGEST_LIMIT;
-use crate::{Call, Dispatcher};
+use crate::{Access, Call, Dispatcher, Secrets};
 
 /// The run that a server works on.
 pub trait Casework: Send + Sync {
@@ -25,6 +25,7 @@ pub trait Casework: Send + Sync {
 pub(super) struct Session {
     case: Arc<dyn Casework>,
     pub(super) profile: Profile,
+    secrets: Secrets,
     /// Calls share it and a seal takes it whole, so that no call is caught in between.
     turn: RwLock<()>,
 }
@@ -70,13 +71,14 @@ impl Document {
 }
 
 impl Session {
-    pub(super) fn new(case: Arc<dyn Casework>, profile: Profile) -> Self {
-        Self { case, profile, turn: RwLock::new(()) }
+    pub(super) fn new(case: Arc<dyn Casework>, profile: Profile, secrets: Secrets) -> Self {
+        Self { case, profile, secrets, turn: RwLock::new(()) }
     }
 
     /// A call that is cancelled before it starts never runs. One that has started is logged, after its program is stopped.
     pub(super) fn call(
         &self,
+        caller: Caller,
         name: &str,
         args: Map<String, Value>,
         cancelled: impl Fn() -> bool,
@@ -89,7 +91,8 @@ impl Session {
             return Err("the call was cancelled".to_owned());
         }
         let prepared = self.profile.prepare(&dispatcher, name, args, &cancelled);
-        let call = self.profile.log(prepared, &dispatcher).map_err(|error| error.to_string())?;
+        let access = Access { caller, secrets: self.secrets };
+        let call = self.profile.log(prepared, &dispatcher, &access).map_err(|error| error.to_string())?;
         if finishes && call.outcome == Outcome::Ok {
             self.case.seal()?;
         }

@@ -15,12 +15,14 @@ pub(super) fn tools() -> Vec<Tool> {
         Tool::ledger(
             "submit_finding",
             "Proposes a finding. The validator reopens the cited results and refuses it, with the reason, unless every \
-             value that it names is in the cited records or was computed from them.",
+             value that it names is in the cited records or was computed from them. It stays an unresolved proposal until \
+             an analyst accepts it, unless it cites a whole step of an incident and rates it no higher.",
             Ledger::submit,
         ),
         Tool::ledger(
             "retract_finding",
-            "Withdraws a finding on cited evidence. It stays visible as a false positive.",
+            "Withdraws your own proposal on cited evidence; it stays visible as a false positive. Any other finding \
+             stands, with your reason beside it, until an analyst rejects it.",
             Ledger::retract,
         ),
         Tool::ledger(
@@ -53,7 +55,7 @@ fn status(ledger: &mut Ledger, _: &Chain, _: NoArguments) -> Result<Value, Audit
     let findings = kept.findings.iter().map(|finding| {
         json!({
             "id": finding.id, "title": finding.title, "severity": finding.severity, "status": finding.status,
-            "tactics": finding.tactics, "first_seen": finding.first_seen,
+            "tactics": finding.tactics, "first_seen": finding.first_seen, "provenance": finding.provenance(),
         })
     });
     let hypotheses = kept

@@ -33,7 +33,7 @@ pub(crate) struct Assessment {
     confidence: Option<f64>,
     /// What was found, and whether it may be going on.
     pub(crate) statement: String,
-    /// Findings that an analyst rejected. They count for the verdict, and for nothing else.
+    /// Findings that an analyst rejected. They count for nothing.
     rejected: Vec<String>,
 }
 
@@ -45,6 +45,11 @@ impl Assessment {
                  That does not rule out what the blind spots hide, or what happened before the logs begin."
                     .to_owned()
             }
+            Verdict::NotEnoughEvidence if !case.unread_key_logs().is_empty() => {
+                "A key log could not be read, and the rest shows nothing. \
+                 This is not a finding that the system is clean."
+                    .to_owned()
+            }
             Verdict::NotEnoughEvidence if case.could_show_activity() => {
                 "Part of the investigation failed, and the rest found nothing. \
                  This is not a finding that the system is clean."
@@ -53,8 +58,10 @@ impl Assessment {
             Verdict::NotEnoughEvidence => "No log or artifact that could show an intrusion was read. \
                  This is not a finding that the system is clean."
                 .to_owned(),
-            _ if weighed.serious.is_empty() => {
-                "An analyst has rejected every finding that the automated verdict rests on.".to_owned()
+            _ if weighed.serious.iter().all(|finding| finding.is_proposal()) => {
+                "Only a model or a client says that anything calls for action. \
+                 Neither code nor an analyst has borne that out."
+                    .to_owned()
             }
             verdict => {
                 format!("{} {}", what_was_found(verdict, weighed, scope), ongoing(weighed, scope, case))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 
-use dart_audit::{Entry, Finding, Outcome, Run};
+use dart_audit::{Entry, Finding, Outcome, Review, Run};
 use dart_case::Case;
 use dart_core::{FileEntry, FileStatus};
 use schemars::JsonSchema;
@@ -53,30 +53,6 @@ struct Call {
     /// Why it failed or was refused.
     reason: Option<String>,
     result_digest: String,
-}
-
-/// What an analyst said of a finding.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Review {
-    pub finding: String,
-    pub decision: Decision,
-    pub analyst: String,
-    pub note: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Decision {
-    Accepted,
-    Rejected,
-    /// A note that leaves any earlier decision as it is.
-    Annotated,
-}
-
-impl Review {
-    /// The name of the chain entry whose arguments are a review. No tool can have it.
-    pub const ENTRY: &str = "finding.review";
 }
 
 impl Custody {

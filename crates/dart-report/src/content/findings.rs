@@ -19,6 +19,9 @@ pub(crate) struct Reported {
     /// As in `findings.json`, but long values are cut and say so.
     #[schemars(with = "Map<String, Value>")]
     pub(crate) finding: Finding,
+    /// Who made it, and who has disputed or decided it.
+    #[serde(default)]
+    provenance: String,
     /// The most telling value of each record in its `evidence`.
     gists: Vec<Option<String>>,
     /// How many of its cited records are only in `findings.json`.
@@ -49,9 +52,18 @@ impl Reported {
             }
             is_shown
         });
-        spent += finding.cleared_by.iter_mut().map(|cited| shorten(&mut cited.record)).sum::<usize>();
+        let disputing = finding.proposed_withdrawal.iter_mut().flat_map(|it| &mut it.evidence);
+        spent += finding
+            .cleared_by
+            .iter_mut()
+            .chain(disputing)
+            .map(|cited| shorten(&mut cited.record))
+            .sum::<usize>();
         clip(&mut finding.description, LONGEST_VALUE);
-        (Self { records_left_out: cited - gists.len(), finding, gists }, spent)
+        (
+            Self { records_left_out: cited - gists.len(), provenance: finding.provenance(), finding, gists },
+            spent,
+        )
     }
 }
 

@@ -27,7 +27,6 @@ pub(crate) use assessment::Assessment;
 pub use assessment::Verdict;
 pub(crate) use attack::{Tactic, Technique};
 pub(crate) use custody::Custody;
-pub use custody::{Decision, Review};
 pub(crate) use findings::{Reported, keep_addresses_only, telling_value};
 pub(crate) use processes::ProcessNode;
 pub(crate) use scope::Scope;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use dart_audit::{Finding, Severity, Status};
-use dart_core::Time;
+use dart_core::{Time, current_technique};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ const STAGES: [(&str, &[&str]); 7] = [
 ];
 /// Clearing logs or a shell's history, and turning logging off.
 const ERASING: [&str; 7] =
-    ["T1070.001", "T1070.002", "T1070.003", "T1562.002", "T1562.003", "T1562.006", "T1562.012"];
+    ["T1070.003", "T1685.001", "T1685.002", "T1685.004", "T1685.005", "T1685.006", "T1690"];
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Stage {
@@ -44,7 +44,7 @@ impl Stage {
             let best = findings.first();
             Self {
                 name: name.to_owned(),
-                answer: best.map(|best| best.title.clone()),
+                answer: best.map(|best| best.headline()),
                 is_firm: best
                     .is_some_and(|best| best.status == Status::Confirmed && rank(best, tactics) == Some(0)),
                 findings: ids(findings),
@@ -99,7 +99,7 @@ impl KeyEvent {
             time,
             is_assumed: is_assumed(finding, time),
             host: finding.host.clone(),
-            title: finding.title.clone(),
+            title: finding.headline(),
             gist: record.and_then(|record| telling_value(&record.fields)),
             severity: finding.severity,
             finding: finding.id.clone(),
@@ -109,7 +109,8 @@ impl KeyEvent {
 }
 
 pub(crate) fn blind_spots(summary: &Summary, weighed: &Weighed<'_>) -> Vec<Note> {
-    let erases = |finding: &&Finding| finding.techniques.iter().any(|own| ERASING.contains(&own.as_str()));
+    let erases =
+        |finding: &&Finding| finding.techniques.iter().any(|own| ERASING.contains(&current_technique(own)));
     let erased = ids(weighed.standing.iter().copied().filter(erases));
     let erased = (!erased.is_empty()).then(|| Note {
         text: "There are signs that logs were cleared or logging was turned off, so records may be missing."

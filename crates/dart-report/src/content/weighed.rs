@@ -1,9 +1,7 @@
 //! Which findings the report's conclusions rest on.
 
-use dart_audit::{Finding, Severity};
+use dart_audit::Finding;
 use dart_core::StoredRecord;
-
-use super::{Decision, Review};
 
 /// Each list is in order of importance.
 pub(crate) struct Weighed<'f> {
@@ -11,21 +9,18 @@ pub(crate) struct Weighed<'f> {
     pub(super) standing: Vec<&'f Finding>,
     /// Those that someone should act on.
     pub(super) serious: Vec<&'f Finding>,
-    /// Standing in the ledger, but rejected by the latest review that decided.
+    /// Those that an analyst rejected.
     pub(super) rejected: Vec<&'f Finding>,
 }
 
 impl<'f> Weighed<'f> {
-    pub(crate) fn of(findings: &'f [Finding], reviews: &[Review]) -> Self {
-        let is_rejected = |finding: &&Finding| {
-            let decides =
-                |review: &&Review| review.finding == finding.id && review.decision != Decision::Annotated;
-            reviews.iter().rfind(decides).is_some_and(|review| review.decision == Decision::Rejected)
-        };
-        let (rejected, standing): (Vec<_>, Vec<_>) =
-            findings.iter().filter(|finding| finding.stands()).partition(is_rejected);
-        let serious = standing.iter().copied().filter(|finding| finding.severity >= Severity::Medium);
-        Self { serious: serious.collect(), standing, rejected }
+    pub(crate) fn of(findings: &'f [Finding]) -> Self {
+        let those = |is_wanted: fn(&Finding) -> bool| findings.iter().filter(|it| is_wanted(it)).collect();
+        Self {
+            standing: those(Finding::stands),
+            serious: those(Finding::is_serious),
+            rejected: those(Finding::is_rejected),
+        }
     }
 
     /// The serious findings that show one of these tactics. A finding gathers the tactics of all its rules, and

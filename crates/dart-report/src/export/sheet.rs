@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use csv::{QuoteStyle, Terminator, Writer, WriterBuilder};
 use dart_core::printable;
 
-use super::Origin;
 use crate::Report;
 use crate::error::Result;
 
@@ -14,19 +13,19 @@ const LONGEST_CELL: usize = 32_000;
 
 pub(super) struct Sheet<W: Write> {
     writer: Writer<W>,
-    /// A redacted copy names its head in a last column, since CSV has no place for a remark.
+    /// A copy that names its head does so in a last column, since CSV has no place for a remark.
     head: Option<String>,
 }
 
 impl<W: Write> Sheet<W> {
-    pub(super) fn start(mut out: W, columns: &[&str], origin: Option<&Origin>) -> io::Result<Self> {
+    pub(super) fn start(mut out: W, columns: &[&str], head: Option<&str>) -> io::Result<Self> {
         // Without the byte order mark, Excel reads UTF-8 as the local code page.
         out.write_all("\u{feff}".as_bytes())?;
         let mut writer = WriterBuilder::new()
             .quote_style(QuoteStyle::Always)
             .terminator(Terminator::CRLF)
             .from_writer(out);
-        let head = origin.filter(|origin| origin.redacted).map(|origin| origin.head.clone());
+        let head = head.map(str::to_owned);
         writer.write_record(columns.iter().chain(head.as_ref().map(|_| &"redacted_from"))).map_err(as_io)?;
         Ok(Self { writer, head })
     }
@@ -60,8 +59,9 @@ fn cell(text: &str) -> String {
 }
 
 impl Report {
-    pub fn write_indicators(&self, out: impl Write) -> Result<()> {
-        let mut sheet = Sheet::start(out, &["kind", "value", "findings"], self.origin.as_ref())?;
+    /// With `head`, each row names the run that it came from.
+    pub fn write_indicators(&self, head: Option<&str>, out: impl Write) -> Result<()> {
+        let mut sheet = Sheet::start(out, &["kind", "value", "findings"], head)?;
         for indicator in &self.answers.indicators {
             sheet.row(&[&indicator.kind, &indicator.value, &indicator.findings.join(" ")])?;
         }

@@ -2,15 +2,13 @@
 
 use std::io::Write;
 
-use dart_core::printable;
+use dart_core::{Masker, printable, printable_json};
 use dart_store::{Filter, Row, Timeline};
 use serde_json::{Value, json};
 
-use super::Origin;
 use super::sheet::Sheet;
 use crate::content::telling_value;
 use crate::error::Result;
-use crate::redact::Redactor;
 
 const COLUMNS: [&str; 19] = [
     "time_utc",
@@ -49,24 +47,25 @@ pub struct Written {
     pub without_time: u64,
 }
 
-/// Streams the records that the filter matches.
+/// Streams the records that the filter matches. With `head`, each names the run that it came from.
 pub fn write_timeline(
     timeline: &Timeline,
     filter: &Filter,
     format: TimelineFormat,
-    origin: &Origin,
+    masker: Option<&Masker>,
+    head: Option<&str>,
     mut out: impl Write,
 ) -> Result<Written> {
-    let (redactor, mut written) = (origin.redacted.then(Redactor::new).transpose()?, Written::default());
+    let mut written = Written::default();
     let each_row = |visit: &mut dyn FnMut(Row) -> Result<()>| {
-        timeline.each_row(filter, |row| match &redactor {
-            Some(redactor) => visit(redacted(row, redactor)?),
+        timeline.each_row(filter, |row| match masker {
+            Some(masker) => visit(masked(row, masker)?),
             None => visit(row),
         })
     };
     match format {
         TimelineFormat::Csv => {
-            let mut sheet = Sheet::start(out, &COLUMNS, Some(origin))?;
+            let mut sheet = Sheet::start(out, &COLUMNS, head)?;
             each_row(&mut |row| {
                 written.records += 1;
                 Ok(sheet.row(&cells(&row))?)
@@ -79,7 +78,7 @@ pub fn write_timeline(
                 return Ok(());
             }
             written.records += 1;
-            Ok(writeln!(out, "{}", timesketch_event(&row, origin)?)?)
+            Ok(writeln!(out, "{}", printable_json(&timesketch_event(&row, head)?.to_string()))?)
         })?,
     }
     Ok(written)
@@ -115,17 +114,17 @@ fn fields_of(row: &Row) -> Result<Value> {
     Ok(serde_json::from_str(row.fields.as_deref().unwrap_or("{}"))?)
 }
 
-fn redacted(mut row: Row, redactor: &Redactor) -> Result<Row> {
+fn masked(mut row: Row, masker: &Masker) -> Result<Row> {
     let mut fields = fields_of(&row)?;
-    redactor.mask_within(&mut fields);
+    masker.mask_json(&mut fields);
     row.fields = Some(fields.to_string());
     let copied = [&mut row.user, &mut row.process, &mut row.parent, &mut row.command_line, &mut row.path];
-    copied.into_iter().flatten().for_each(|text| redactor.mask(text));
+    copied.into_iter().flatten().for_each(|text| *text = masker.mask(text).into_owned());
     Ok(row)
 }
 
 /// A record's own fields stay one text: as attributes, their many names and types would break the index.
-fn timesketch_event(row: &Row, origin: &Origin) -> Result<Value> {
+fn timesketch_event(row: &Row, head: Option<&str>) -> Result<Value> {
     let [time, time_kind, _, _, artifact, ..] = cells(row);
     let gist = telling_value(&fields_of(row)?);
     let message =
@@ -140,8 +139,8 @@ fn timesketch_event(row: &Row, origin: &Origin) -> Result<Value> {
     for (name, cell) in COLUMNS.into_iter().zip(cells(row)).skip(2).filter(|(_, cell)| !cell.is_empty()) {
         event[name] = cell.into();
     }
-    if origin.redacted {
-        event["redacted_from"] = origin.head.as_str().into();
+    if let Some(head) = head {
+        event["redacted_from"] = head.into();
     }
     Ok(event)
 }

@@ -95,7 +95,7 @@ impl Case<'_> {
         let report = standing::report(&self.settings, self.roster, &runs, correlation, accepted)?;
         chain.write_json(Conclusions::FILE, &conclusions)?;
         chain.write_json(Summary::FILE, &report.summary())?;
-        chain.write_json(FleetReport::JSON, &report)?;
+        chain.write_json(FleetReport::JSON, &report.json()?)?;
         fs::write(chain.folder().join(FleetReport::HTML), report.html()?)?;
         chain.seal()?;
         let number = Roster::newest_in(&folder.root).map_or(1, |(newest, _)| newest.saturating_add(1));

@@ -83,11 +83,11 @@ async function showFindings(opened) {
   byId("case").textContent = visible(`Case ${custody.case_id} · All times are UTC`);
   byId("head").textContent = origin.head;
   byId("report").href = `runs/${state.run}/report`;
-  const shown = findings.map(({ finding }) => findingView(finding, custody.reviews.filter((review) => review.finding === finding.id), finding.id === opened));
+  const shown = findings.map(({ finding, provenance }) => findingView(finding, provenance, custody.reviews.filter((review) => review.finding === finding.id), finding.id === opened));
   byId("findings").replaceChildren(...shown, leftOut ? `${leftOut} more are in findings.json.` : shown.length ? "" : "There are no findings.");
 }
 
-function findingView(finding, reviews, open) {
+function findingView(finding, provenance, reviews, open) {
   const form = byId("review").content.firstElementChild.cloneNode(true);
   form.elements.analyst.value = state.analyst;
   form.onsubmit = guarded(async ({ submitter }) => {
@@ -101,8 +101,9 @@ function findingView(finding, reviews, open) {
   const refs = finding.evidence.map((cited) => cited.record.ref);
   return make("details", { className: "finding", open },
     make("summary", {}, make("span", { className: "id" }, finding.id), " ", make("span", { className: `level ${finding.severity}` }, finding.severity), " ",
-      make("b", {}, finding.title), make("span", { className: "quiet small" }, finding.status.replace("false_positive", "withdrawn"), decision ? ` · ${decision} by an analyst` : "")),
+      make("b", {}, finding.title), make("span", { className: "quiet small" }, finding.proposed_status ? "proposed" : finding.status.replace("false_positive", "withdrawn"), decision ? ` · ${decision} by an analyst` : "")),
     make("p", {}, finding.description),
+    make("p", { className: "quiet small" }, provenance),
     make("p", {}, make("button", { hidden: !refs.length, onclick: guarded(() => jumpTo({ refs })) }, "Show its records")),
     ...reviews.map((review) => make("p", {}, `${words(review.decision)} by ${review.analyst}${review.note && ": "}${review.note}`)),
     form);

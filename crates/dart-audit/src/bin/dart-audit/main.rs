@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser};
 use dart_audit::{AuditError, Run, SigningKey};
-use dart_core::printable;
+use dart_core::{printable, printable_json};
 
 /// Check an Agentic-DART run, and follow its findings to the evidence.
 #[derive(Parser)]
@@ -136,7 +136,8 @@ fn bundle(run: &Run, output: &Path) -> Result<String, AuditError> {
 fn lookup(run: &Run, audit_id: &str) -> Result<String, AuditError> {
     let (segment, entry) = trace::entries(run, [audit_id])?.swap_remove(0);
     let result = run.result(segment, &entry)?;
-    Ok(serde_json::to_string_pretty(&serde_json::json!({ "entry": entry, "result": result }))?)
+    let found = serde_json::json!({ "entry": entry, "result": result });
+    Ok(printable_json(&format!("{found:#}")).into_owned())
 }
 
 /// The name that a value has in JSON.

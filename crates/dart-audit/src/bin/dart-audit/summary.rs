@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use dart_audit::{AuditError, Outcome, Run};
+use dart_core::Masker;
 use serde_json::Value;
 
 use crate::name_of;
@@ -12,9 +13,16 @@ pub(crate) fn summary(run: &Run) -> Result<Vec<String>, AuditError> {
     if run.newest("summary.json").is_some() {
         let summary: Value = run.read("summary.json")?;
         lines.push(format!("Verdict: {}", summary["verdict"].as_str().unwrap_or_default()));
-        for finding in run.conclusions()?.findings {
+        let findings = run.conclusions()?.findings;
+        let masker = Masker::from_json(&serde_json::to_value(&findings)?);
+        for finding in findings {
             let (severity, status) = (name_of(finding.severity), name_of(finding.status));
-            lines.push(format!("  {}  {severity:<8}  {status:<14}  {}", finding.id, finding.title));
+            lines.push(format!(
+                "  {}  {severity:<8}  {status:<14}  {}",
+                finding.id,
+                masker.mask(&finding.title)
+            ));
+            lines.push(format!("         {}", masker.mask(&finding.provenance())));
         }
     } else {
         lines.push("The run did not finish, and has no verdict.".to_owned());

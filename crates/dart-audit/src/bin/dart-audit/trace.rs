@@ -21,6 +21,10 @@ pub(crate) fn trace(run: &Run, id: &str) -> Result<Vec<String>, AuditError> {
         lines.extend([String::new(), "Withdrawn on this evidence:".to_owned()]);
         lines.extend(calls(run, &finding.cleared_by)?);
     }
+    if let Some(withdrawal) = &finding.proposed_withdrawal {
+        lines.extend([String::new(), "The proposed withdrawal cites:".to_owned()]);
+        lines.extend(calls(run, &withdrawal.evidence)?);
+    }
     Ok(lines)
 }
 
@@ -51,6 +55,7 @@ fn heading(finding: &Finding) -> Vec<String> {
     let mut lines = vec![
         format!("{}  {}", finding.id, finding.title),
         format!("  {severity}, {status}, {grounding}, confidence {}", finding.confidence),
+        format!("  {}", finding.provenance()),
         format!("  {}", finding.description),
     ];
     lines.extend(finding.reasons.iter().map(|reason| format!("  - {reason}")));

@@ -1,0 +1,74 @@
+//! The logs that an intrusion would show in, that the host had, and that could not be read.
+
+use dart_core::{FileEntry, FileStatus};
+
+use crate::Case;
+
+/// How the names of the key event logs begin, in lowercase.
+const EVENT_LOGS: [&str; 7] = [
+    "security",
+    "archive-security",
+    "system",
+    "microsoft-windows-sysmon",
+    "sysmon",
+    "microsoft-windows-powershell",
+    "windows powershell",
+];
+/// Windows XP's names for the Security and System logs.
+const LEGACY_EVENT_LOGS: [&str; 2] = ["secevent.evt", "sysevent.evt"];
+/// Names that only a log has. A rotated log adds a number or a date to its name.
+const TEXT_LOGS: [&str; 6] =
+    ["auth.log", "audit.log", "access.log", "access_log", "system.log", "system.journal"];
+/// Names that configuration files and programs have too.
+const SYSTEM_LOGS: [&str; 3] = ["secure", "messages", "syslog"];
+
+impl Case {
+    /// While there is any, the evidence cannot show that nothing happened.
+    pub fn unread_key_logs(&self) -> Vec<&str> {
+        let has_security_log = self.coverage().iter().any(|held| held.channel.as_deref() == Some("Security"));
+        let is_key = |file: &FileEntry| {
+            // An event log that was renamed, and of which nothing could be read, may be the Security log.
+            let may_be_security = file.format.as_deref() == Some("evtx") && !has_security_log;
+            is_key_log(&file.path) || may_be_security && file.outcome.status == FileStatus::Failed
+        };
+        let files = self.manifest().files.iter().filter(|file| is_unread(file) && is_key(file));
+        let lost = self.manifest().absent.iter().filter(|it| it.kind.is_loss() && is_key_log(&it.what));
+        files.map(|file| file.path.as_str()).chain(lost.map(|absent| absent.what.as_str())).collect()
+    }
+}
+
+fn is_unread(file: &FileEntry) -> bool {
+    match file.outcome.status {
+        FileStatus::Complete => false,
+        FileStatus::Partial => {
+            file.outcome.records_read == 0 || file.outcome.records_lost > file.outcome.records_read
+        }
+        FileStatus::Failed => true,
+        // A text log is empty after each rotation. An event log never is.
+        FileStatus::Unsupported => {
+            file.sha256.is_some() && (file.size > 0 || file.path.to_lowercase().ends_with(".evtx"))
+        }
+    }
+}
+
+fn is_key_log(path: &str) -> bool {
+    let path = path.to_lowercase().replace('\\', "/");
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let name = name.trim_end_matches(".gz");
+    let is_rotation_of =
+        |log: &&str| name.strip_prefix(log).is_some_and(|rest| !rest.contains(char::is_alphabetic));
+    let is_event_log = name.rsplit_once('.').is_some_and(|(stem, extension)| match extension {
+        "evtx" => EVENT_LOGS.iter().any(|log| stem.starts_with(log)) && !stem.ends_with("%4admin"),
+        "json" | "jsonl" | "xml" | "csv" => ["security", "sysmon"].contains(&stem) && is_log_folder(folder),
+        _ => false,
+    });
+    is_event_log
+        || LEGACY_EVENT_LOGS.contains(&name)
+        || TEXT_LOGS.iter().any(is_rotation_of)
+        || SYSTEM_LOGS.iter().any(is_rotation_of) && is_log_folder(folder)
+        || name.starts_with("u_ex") && name.ends_with(".log")
+}
+
+fn is_log_folder(folder: &str) -> bool {
+    matches!(folder.rsplit('/').next(), Some("" | "log" | "logs"))
+}
