@@ -206,7 +206,15 @@ impl OpenRun {
 fn leave_out(addendum: &Path) -> Result<()> {
     let aside = addendum.join("not-added");
     fs::create_dir(&aside)?;
-    let names = [Run::MANIFEST, Run::COLLECTION, Run::PROGRAMS, Playbook::FILE, Run::RULES, Run::TIMELINE];
+    let names = [
+        Run::MANIFEST,
+        Run::COLLECTION,
+        Run::PROGRAMS,
+        Playbook::FILE,
+        Run::RULES,
+        Run::TIMELINE,
+        Run::FACTS,
+    ];
     let mut present = names.into_iter().filter(|name| addendum.join(name).exists());
     Ok(present.try_for_each(|name| fs::rename(addendum.join(name), aside.join(name)))?)
 }

@@ -29,6 +29,8 @@ impl Run {
     pub const RULES: &str = "rules.json";
     /// The folder of a segment that holds its timeline parts.
     pub const TIMELINE: &str = "timeline";
+    /// The folder of the facts that were drawn from the timeline's parts.
+    pub const FACTS: &str = "facts";
     pub const LOG: &str = LOG;
     /// The folder of a segment that holds outside programs' raw output, and the timeline parts made from it.
     pub const PROGRAMS: &str = "programs";

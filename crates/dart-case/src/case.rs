@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::{fs, io};
 
 use dart_audit::{AuditError, Run};
 use dart_core::{Evidence, FileEntry, Files, Manifest, sha256_of};
-use dart_corr::{Leads, Pattern, Processes, RuleInfo};
+use dart_corr::{Pattern, RuleInfo};
 use dart_parsers::Artifact;
 use dart_sigma::{RuleSet, Skipped};
 use dart_store::{Coverage, Timeline, TimelineError};
@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::originals::Originals;
+use crate::reasoning::Reasoning;
 use crate::{Brief, Progress, Stage};
 
 #[derive(Debug, thiserror::Error)]
@@ -78,8 +79,7 @@ pub struct Case {
     coverage: Vec<Coverage>,
     evidence: Option<Arc<Evidence>>,
     brief: Option<Brief>,
-    processes: OnceLock<Processes>,
-    leads: OnceLock<Leads>,
+    pub(crate) reasoning: Reasoning,
 }
 
 impl Case {
@@ -128,8 +128,7 @@ impl Case {
             coverage,
             evidence,
             brief: None,
-            processes: OnceLock::new(),
-            leads: OnceLock::new(),
+            reasoning: Reasoning::default(),
         })
     }
 
@@ -151,8 +150,7 @@ impl Case {
             timeline,
             evidence: self.evidence.clone(),
             brief: self.brief.clone(),
-            processes: OnceLock::new(),
-            leads: OnceLock::new(),
+            reasoning: Reasoning::default(),
         })
     }
 
@@ -183,21 +181,6 @@ impl Case {
     /// The evidence itself. A reopened run has none.
     pub fn evidence(&self) -> Option<&Evidence> {
         self.evidence.as_deref()
-    }
-
-    pub fn processes(&self) -> Result<&Processes> {
-        once(&self.processes, || Ok(dart_corr::processes(&self.timeline)?))
-    }
-
-    pub fn leads(&self) -> Result<&Leads> {
-        once(&self.leads, || {
-            Ok(dart_corr::leads(
-                &self.timeline,
-                &self.rules.matched,
-                &self.rules.patterns,
-                self.processes()?,
-            )?)
-        })
     }
 
     /// Every kind of record that this release can make, each once.
@@ -242,12 +225,5 @@ impl Case {
             changed.extend(added.map(|entry| entry.path.clone()));
         }
         changed
-    }
-}
-
-fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(made) => Ok(made),
-        None => make().map(|made| cell.get_or_init(|| made)),
     }
 }

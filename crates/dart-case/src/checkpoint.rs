@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use dart_audit::Run;
@@ -27,6 +27,7 @@ pub(crate) struct Batch {
 
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
+    /// Of the part, and then its facts.
     part_sha256: String,
     batch: Batch,
 }
@@ -41,9 +42,14 @@ pub(crate) fn part_name(number: usize) -> String {
 
 /// Whether a file of an interrupted run is one that ingest can take up again.
 pub fn is_resumable(name: &str) -> bool {
-    [format!("{FOLDER}/"), format!("{}/part-", Run::TIMELINE), format!("{}/", Run::PROGRAMS)]
-        .iter()
-        .any(|start| name.starts_with(start))
+    [
+        format!("{FOLDER}/"),
+        format!("{}/part-", Run::TIMELINE),
+        format!("{}/part-", Run::FACTS),
+        format!("{}/", Run::PROGRAMS),
+    ]
+    .iter()
+    .any(|start| name.starts_with(start))
 }
 
 /// The last thing before the seal.
@@ -55,7 +61,9 @@ pub fn discard_checkpoints(segment: &Path) -> io::Result<()> {
 impl Checkpoints {
     /// `evidence` is a digest of all that the parts depend on. It must be the one that an earlier attempt read.
     pub(crate) fn within(segment: &Path, evidence: &str) -> Result<Self> {
-        [Run::TIMELINE, FOLDER].iter().try_for_each(|name| fs::create_dir_all(segment.join(name)))?;
+        [Run::TIMELINE, Run::FACTS, FOLDER]
+            .iter()
+            .try_for_each(|name| fs::create_dir_all(segment.join(name)))?;
         let path = segment.join(FOLDER).join("evidence");
         match fs::read_to_string(&path).unwrap_or_default() {
             before if before == evidence => {}
@@ -74,7 +82,9 @@ impl Checkpoints {
     ) -> Result<(Batch, bool)> {
         let part = self.segment.join(part_name(number));
         let path = self.segment.join(FOLDER).join(format!("{number:05}.json"));
-        let part_sha256 = || File::open(&part).and_then(sha256_of).map(|(sha256, _)| sha256);
+        let facts = dart_store::facts_part(&part);
+        let part_sha256 =
+            || sha256_of(File::open(&part)?.chain(File::open(&facts)?)).map(|(sha256, _)| sha256);
         // One that was cut short does not parse.
         let kept: Option<Checkpoint> =
             File::open(&path).ok().and_then(|file| serde_json::from_reader(BufReader::new(file)).ok());
@@ -82,8 +92,7 @@ impl Checkpoints {
             Some(kept) if part_sha256().is_ok_and(|now| now == kept.part_sha256) => {
                 return Ok((kept.batch, true));
             }
-            _ if part.exists() => fs::remove_file(&part)?,
-            _ => {}
+            _ => [&part, &facts].into_iter().filter(|file| file.exists()).try_for_each(fs::remove_file)?,
         }
         let batch = write(&part)?;
         let checkpoint = Checkpoint { part_sha256: part_sha256()?, batch };

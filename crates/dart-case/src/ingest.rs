@@ -7,7 +7,7 @@ use dart_audit::{Chain, Outcome as Logged, Run};
 use dart_core::{Evidence, Level, Manifest};
 use dart_corr::Pattern;
 use dart_sigma::RuleSet;
-use dart_store::{PartWriter, Placement};
+use dart_store::{FactWriter, PartWriter, Placement};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -147,6 +147,7 @@ fn write_part(
     progress: &dyn Progress,
 ) -> Result<Batch> {
     let (mut writer, mut batch) = (PartWriter::create(path)?, Batch::default());
+    let mut facts = FactWriter::create(&dart_store::facts_part(path))?;
     let ids =
         |indexes: &[usize]| indexes.iter().map(|&rule| rules.rules()[rule].id.as_str()).collect::<Vec<_>>();
     for piece in pieces {
@@ -163,6 +164,7 @@ fn write_part(
                 suppressed: &ids(&matches.suppressed),
             };
             writer.push(record, &placement)?;
+            facts.push(record, &placement)?;
             let hit = matches.hits.iter().map(|&rule| &rules.rules()[rule]);
             for rule in hit.filter(|rule| rule.level == Level::Critical && rule.reported) {
                 progress.critical_hit(&rule.title, &file.entry.path);
@@ -178,6 +180,7 @@ fn write_part(
         progress.advance(piece.size);
     }
     writer.finish()?;
+    facts.finish()?;
     batch.feeders.pack()?;
     Ok(batch)
 }

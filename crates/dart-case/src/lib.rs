@@ -10,6 +10,7 @@ mod ingest;
 mod matcher;
 mod originals;
 mod program_rows;
+mod reasoning;
 mod secrets;
 mod stream;
 mod survey;

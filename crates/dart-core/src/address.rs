@@ -23,6 +23,13 @@ pub struct StoredRecord {
     pub fields: serde_json::Value,
 }
 
+impl StoredRecord {
+    /// The fields as a parser gave them, with times as text. The artifact is left empty.
+    pub fn as_record(&self) -> Record<'_> {
+        Record::of_json(&self.fields)
+    }
+}
+
 /// Makes the `ref` of each record of one file: `<series>-<position>-<row>`.
 ///
 /// The series is a hash of the file's path, its content, its companions' content, the artifact and

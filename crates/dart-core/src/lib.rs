@@ -1,10 +1,11 @@
-//! Records, times, the read-only evidence handle and the manifest.
+//! Records, facts, times, identity, the read-only evidence handle and the manifest.
 
 mod address;
 mod attack;
 mod encoding;
 mod entity;
 mod evidence;
+mod fact;
 mod hash;
 mod host;
 pub mod identity;
@@ -22,6 +23,7 @@ pub use attack::{ATTACK_VERSION, TACTICS, current_technique};
 pub use encoding::{decode_text, encoding_of};
 pub use entity::{Entity, EntityKind, Role, Traced, Use};
 pub use evidence::{Entry, EntryKind, Evidence, EvidenceError, Files, ReadSeek, confine};
+pub use fact::{Effect, Fact, Slot, Verb};
 pub use hash::{BulkSha256, sha256_of};
 pub use host::{Host, HostFact, Zone};
 pub use level::Level;

@@ -162,6 +162,25 @@ impl<'a> Record<'a> {
         Self { artifact, locator, host: None, time: None, time_kind: "none", assumed, fields: Vec::new() }
     }
 
+    /// A record with only the fields of a stored one.
+    pub fn of_json(fields: &'a serde_json::Value) -> Self {
+        fn value(json: &serde_json::Value) -> Option<Value<'_>> {
+            match json {
+                serde_json::Value::Array(items) => {
+                    Some(Value::List(items.iter().filter_map(value).collect()))
+                }
+                _ => (json.as_str().map(Value::from))
+                    .or(json.as_u64().map(Value::from))
+                    .or(json.as_i64().map(Value::from))
+                    .or(json.as_f64().map(Value::from))
+                    .or(json.as_bool().map(Value::from)),
+            }
+        }
+        let named = fields.as_object().into_iter().flatten();
+        let fields = named.filter_map(|(name, json)| Some((name.as_str().into(), value(json)?))).collect();
+        Self { fields, ..Self::new("", Locator::offset(0)) }
+    }
+
     #[must_use]
     pub fn at(mut self, time: impl Into<Option<Time>>, kind: &'static str) -> Self {
         self.time = time.into();

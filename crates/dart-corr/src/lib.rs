@@ -1,13 +1,35 @@
-//! What the records show together: anomalies, leads and the spread across hosts.
+//! From facts to the story of an intrusion: host profiles, the graph, seeds, the trace and incidents.
+//!
+//! Build a [`Graph`] from one run's facts or from many, and give it to [`Investigation::of`]. All judgement is there.
 
 mod analyses;
+mod baseline;
+mod explain;
 pub mod fleet;
-mod leads;
-mod processes;
+mod graph;
+mod incident;
+mod investigation;
+mod method;
+mod profile;
+mod seeds;
+mod steps;
+mod tables;
+mod trace;
+mod tree;
+mod words;
 
 pub use analyses::{
     Analysis, Extracted, Narrowing, Pivot, Reached, Shortlist, Signal, Signals, indicators, pivot, shortlist,
     signals_of_each,
 };
-pub use leads::{FollowUp, FollowUpKind, Lead, Leads, Link, Pattern, RuleInfo, leads};
-pub use processes::{Process, Processes, processes};
+pub use explain::Explanation;
+pub use graph::{Graph, GraphBuilder};
+pub use investigation::{Cleared, Incident, Inputs, Investigation};
+pub use method::{Innocence, Method, SeedKind};
+pub use profile::{Episode, HostRole, Profile};
+pub use seeds::{Pattern, RuleInfo, anomalies};
+pub use steps::{Step, entities_of};
+pub use tables::{Table, TableRow};
+pub use trace::Tie;
+pub use tree::{Process, Processes};
+pub use words::quote;

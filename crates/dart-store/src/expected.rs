@@ -31,12 +31,12 @@ pub struct Expected {
 pub struct Act {
     #[serde(rename = "ref")]
     pub reference: String,
-    time: Option<Time>,
-    host: Option<String>,
-    user: Option<String>,
-    process: Option<String>,
-    command_line: Option<String>,
-    address: Option<String>,
+    pub time: Option<Time>,
+    pub host: Option<String>,
+    pub user: Option<String>,
+    pub process: Option<String>,
+    pub command_line: Option<String>,
+    pub address: Option<String>,
 }
 
 impl Expected {

@@ -3,6 +3,7 @@
 mod coverage;
 mod density;
 mod expected;
+mod facts;
 mod filter;
 mod indicators;
 mod links;
@@ -19,6 +20,7 @@ mod union;
 pub use coverage::Coverage;
 pub use density::Bin;
 pub use expected::{Act, Expected};
+pub use facts::{FactRow, FactWriter, facts_part};
 pub use filter::{Condition, Filter, Many, Scalar};
 pub use indicators::{Indicator, IndicatorKind, Seen, Sighting};
 pub use links::gist;

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use crate::Timeline;
 use crate::timeline::Result;
 
-const COLUMNS: [&str; 10] =
+pub(crate) const COLUMNS: [&str; 10] =
     ["ref", "artifact", "source", "locator", "host", "time", "time_100ns", "time_kind", "assumed", "fields"];
 
 /// A row group, and enough about its refs to pass it over.
@@ -120,12 +120,12 @@ pub(crate) fn lacks_column() -> ArrowError {
     ArrowError::SchemaError("a part lacks a column".into())
 }
 
-fn text<'b>(batch: &'b RecordBatch, column: &str, row: usize) -> Option<&'b str> {
+pub(crate) fn text<'b>(batch: &'b RecordBatch, column: &str, row: usize) -> Option<&'b str> {
     let texts = batch.column_by_name(column)?.as_string_opt::<i32>()?;
     texts.is_valid(row).then(|| texts.value(row))
 }
 
-fn record(batch: &RecordBatch, row: usize, fields: serde_json::Value) -> Option<StoredRecord> {
+pub(crate) fn record(batch: &RecordBatch, row: usize, fields: serde_json::Value) -> Option<StoredRecord> {
     let owned = |column| text(batch, column, row).map(str::to_owned);
     let micros = batch.column_by_name("time")?.as_primitive_opt::<TimestampMicrosecondType>()?;
     let tenths = batch.column_by_name("time_100ns")?.as_primitive_opt::<UInt8Type>()?;

@@ -10,7 +10,7 @@ use super::language::{Document, Step};
 
 /// Each action, the keys that it needs, and those that it may have. `steps` comes last, as `for_each` has it too.
 const ACTIONS: &[(&str, &[&str], &[&str])] = &[
-    ("call", &[], &["with", "as"]),
+    ("call", &[], &["with", "every_page", "as"]),
     ("set", &[], &[]),
     ("add", &["to"], &[]),
     ("for_each", &["as", "steps"], &[]),

@@ -118,7 +118,9 @@ impl Engine<'_> {
             "techniques": finding.techniques,
         }))?;
         claim["phase"] = self.phase.as_str().into();
-        claim["reasons"] = reasons.says.into();
+        let given = finding.given_reasons.as_ref().map(|given| self.filled(given)).transpose()?;
+        let given: Vec<String> = given.map(serde_json::from_value).transpose()?.unwrap_or_default();
+        claim["reasons"] = [given, reasons.says].concat().into();
         claim["evidence"] = citations(&[vec![self.value(&finding.cite)?], reasons.cited].concat()).into();
         let score = finding.score.as_ref().map(|score| self.filled(score)).transpose()?;
         self.drafts.push(Draft {

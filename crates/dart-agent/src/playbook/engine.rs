@@ -10,7 +10,7 @@ use super::conclude::Draft;
 use super::expressions::{Expressions, Names};
 use super::language::{Document, Step};
 use super::progress::{Line, Progress};
-use super::results::usable;
+use super::results::{append_page, usable};
 use crate::failure::Failure;
 use crate::pauses::Pauses;
 
@@ -155,9 +155,13 @@ impl<'d> Engine<'d> {
     /// Does the step's one action, and gives what `as` would name.
     fn act(&mut self, step: &Step) -> Stepped<Option<Value>> {
         match step {
-            Step { call: Some(tool), with, name, .. } => {
-                let result =
-                    self.call(tool, self.filled(&with.clone().unwrap_or_default().into())?, describe)?;
+            Step { call: Some(tool), with, name, every_page, .. } => {
+                let mut arguments = self.filled(&with.clone().unwrap_or_default().into())?;
+                let mut result = self.call(tool, arguments.clone(), describe)?;
+                while *every_page == Some(true) && result["cursor"].is_string() {
+                    arguments["cursor"] = result["cursor"].take();
+                    append_page(&mut result, self.call(tool, arguments.clone(), describe)?);
+                }
                 return if name.is_some() { Ok(Some(result)) } else { failure_of(&result).map(|()| None) };
             }
             Step { hypothesis: Some(hypothesis), .. } => return self.hypothesis(hypothesis).map(Some),

@@ -9,7 +9,6 @@ use serde_json::Value;
 
 /// Ends an expression that would run for minutes.
 const FUEL: u64 = 5_000_000;
-const LONGEST_QUOTE: usize = 160;
 
 pub(super) type Names = BTreeMap<String, minijinja::Value>;
 type Result<T> = std::result::Result<T, Error>;
@@ -22,7 +21,7 @@ impl Expressions {
         // A misspelt field is an error when printed or looped over, and never an empty answer.
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         environment.set_fuel(Some(FUEL));
-        environment.add_filter("quote", quote);
+        environment.add_filter("quote", dart_corr::quote);
         environment.add_filter("cited_rule", |title: &str| format!("“{title}”"));
         environment.add_filter("flatten", |lists: Vec<Vec<minijinja::Value>>| lists.concat());
         environment.add_filter("clock", |time: &str| {
@@ -141,17 +140,6 @@ pub(super) fn filters_in(text: &str, is_template: bool) -> Vec<&str> {
 
 fn sole_expression(text: &str) -> Option<&str> {
     text.trim().strip_prefix("{{")?.strip_suffix("}}").filter(|inner| !inner.contains("{{"))
-}
-
-/// Quotes the start of a value from the evidence, in the form that the validator checks.
-fn quote(text: &str) -> String {
-    let text = text.trim();
-    let end =
-        text.find(['\n', '\r', '“', '”']).unwrap_or(text.len()).min(text.floor_char_boundary(LONGEST_QUOTE));
-    match text[..end].trim_end() {
-        "" => "a value that cannot be quoted".to_owned(),
-        start => format!("“{start}{}”", if end < text.len() { "…" } else { "" }),
-    }
 }
 
 fn plus_seconds(time: &str, seconds: i64) -> Result<String> {

@@ -49,6 +49,8 @@ pub(super) struct Step {
     pub(super) call: Option<String>,
     /// The tool's arguments.
     pub(super) with: Option<Map<String, Value>>,
+    /// Calls the tool again for each further page, and joins the pages into one result.
+    pub(super) every_page: Option<bool>,
     /// Gives names to values.
     pub(super) set: Option<Map<String, Value>>,
     /// Appends a value to the list named by `to`.
@@ -137,7 +139,9 @@ pub(super) struct Finding {
     pub(super) techniques: Option<Value>,
     /// The records, groups or results that show it, most telling first.
     pub(super) cite: Expression,
-    /// The tests that hold give the reasons for its rank.
+    /// A list of reasons for its rank that a tool has already worded.
+    pub(super) given_reasons: Option<Value>,
+    /// The tests that hold give further reasons.
     #[serde(default)]
     pub(super) reasons: Vec<Test>,
     /// Innocent explanations. If one holds, the finding is withdrawn on the records that it cites.

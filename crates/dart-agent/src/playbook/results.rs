@@ -30,6 +30,18 @@ pub(super) fn usable(call: Call) -> Value {
     result
 }
 
+/// A page that failed ends the result, which then has its `error`.
+pub(super) fn append_page(result: &mut Value, mut page: Value) {
+    for list in ["records", "groups"] {
+        if let (Some(so_far), Some(more)) = (result[list].as_array_mut(), page[list].as_array_mut()) {
+            so_far.append(more);
+        }
+    }
+    for key in ["cursor", "error"].into_iter().filter(|&key| !page[key].is_null()) {
+        result[key] = page[key].clone();
+    }
+}
+
 /// The citations of a record, of a group's or a result's records, or of a list of these, each once.
 pub(super) fn citations(cited: &[Value]) -> Vec<Value> {
     let (mut found, mut known, mut waiting) =

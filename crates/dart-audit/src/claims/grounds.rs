@@ -88,7 +88,15 @@ impl Grounds {
         self.groups.iter().map(|group| group.count).fold(self.ungrouped, u64::saturating_add)
     }
 
-    pub(super) fn times(&self) -> impl Iterator<Item = dart_core::Time> {
+    /// The first and the last time of what is claimed. A step's other records only say who and from where.
+    pub(super) fn period(&self) -> [Option<dart_core::Time>; 2] {
+        match (self.traced(), &self.groups[..]) {
+            (Some(_), [step]) if self.ungrouped == 0 => [step.first_seen, step.last_seen],
+            _ => [self.times().min(), self.times().max()],
+        }
+    }
+
+    fn times(&self) -> impl Iterator<Item = dart_core::Time> {
         let of_groups = self.groups.iter().flat_map(|group| [group.first_seen, group.last_seen]);
         self.cited.iter().map(|cited| cited.record.time).chain(of_groups).flatten()
     }
@@ -110,8 +118,10 @@ impl Grounds {
         for sentence in prose {
             let unquoted =
                 titles.iter().fold(sentence.clone(), |text, title| text.replace(&format!("“{title}”"), " "));
+            let own =
+                titles.iter().find_map(|title| unquoted.strip_prefix(title.as_str())).unwrap_or(&unquoted);
             if !titles.contains(&sentence) {
-                values_in(&unquoted).iter().try_for_each(|named| self.require(named, &texts))?;
+                values_in(own).iter().try_for_each(|named| self.require(named, &texts))?;
             }
         }
         Ok(())

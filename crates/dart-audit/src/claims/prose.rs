@@ -30,7 +30,7 @@ static PARTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// Our own ids and ATT&CK's, and abbreviations, which look like values and are not.
 static NOT_A_VALUE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"^(?:[FAHC]-\d+|TA?\d{4}(?:\.\d{3})?|P\d|e\.g|i\.e|SHA-\d+|[A-Za-z]+/[A-Za-z]+)$").ok()
+    Regex::new(r"^(?:[FAHCI]-\d+|TA?\d{4}(?:\.\d{3})?|P\d|e\.g|i\.e|SHA-\d+|[A-Za-z]+/[A-Za-z]+)$").ok()
 });
 
 pub(super) fn values_in(prose: &str) -> Vec<Named<'_>> {

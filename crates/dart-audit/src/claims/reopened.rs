@@ -21,10 +21,14 @@ pub(super) struct Reopened {
 impl Reopened {
     fn of(answer: Answer) -> Self {
         let records = answer.records.iter().map(|record| record.reference.clone()).zip(0..).collect();
+        // A step also cites the records that its words draw on, which lead steps of their own.
+        let steps = answer.groups.iter().zip(0..).filter(|(group, _)| group.traced.is_some());
+        let leading = steps.filter_map(|(group, index)| Some((group.refs.first()?.clone(), index)));
         // Reversed, so that the first group to hold a record wins.
         let groups = answer.groups.iter().enumerate().rev();
         let groups = groups
             .flat_map(|(index, group)| group.refs.iter().map(move |member| (member.clone(), index)))
+            .chain(leading)
             .collect();
         Self { answer, records, groups }
     }

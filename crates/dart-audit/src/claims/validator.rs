@@ -48,6 +48,7 @@ pub(super) fn validate(
     }
     let mut credited = BTreeSet::new();
     let rules = grounds.groups.iter().flat_map(|group| &group.rules).filter(|rule| credited.insert(&rule.id));
+    let [first_seen, last_seen] = grounds.period();
     let traced = grounds.traced();
     let is_inferred = !premises.is_empty() || traced.as_ref().is_some_and(|step| step.is_inferred);
     let is_proposal = caller.only_proposes() && !grounds.corroborates(claim.severity, claim.status);
@@ -68,8 +69,8 @@ pub(super) fn validate(
         reasons,
         tactics: claim.tactics,
         techniques: claim.techniques,
-        first_seen: grounds.times().min(),
-        last_seen: grounds.times().max(),
+        first_seen,
+        last_seen,
         record_count: grounds.record_count(),
         rules: rules.cloned().collect(),
         deduced_from: claim.deduced_from,

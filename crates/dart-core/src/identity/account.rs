@@ -62,6 +62,12 @@ pub fn is_system_account(account: &str) -> bool {
         || SYSTEM_ACCOUNT_PREFIXES.iter().any(|start| whole.starts_with(start))
 }
 
+/// Whether a web or database server runs as this account, which no person logs on to.
+pub fn is_server_account(account: &str) -> bool {
+    const NAMES: [&str; 9] = ["www-data", "apache", "nginx", "httpd", "tomcat", "wwwrun", "_www", "33", "48"];
+    account.to_lowercase().starts_with("iis apppool\\") || NAMES.contains(&account)
+}
+
 /// Whether a group's members control the host or the domain. Give a Windows group by its SID.
 pub fn is_admin_group(group: &str) -> bool {
     match group.rsplit_once('-').filter(|_| is_sid(group)) {

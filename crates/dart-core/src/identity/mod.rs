@@ -8,15 +8,15 @@ mod path;
 mod program;
 
 pub use account::{
-    SYSTEM_ACCOUNT_PREFIXES, SYSTEM_ACCOUNTS, account_key, is_admin_group, is_sid, is_system_account,
-    is_system_session,
+    SYSTEM_ACCOUNT_PREFIXES, SYSTEM_ACCOUNTS, account_key, is_admin_group, is_server_account, is_sid,
+    is_system_account, is_system_session,
 };
 pub use network::{
     SHARED_SITES, VENDOR_SITES, address_of, host_key, is_public, is_shared_site, is_vendor_site, same_machine,
 };
 pub use path::{
     DOCUMENT_EXTENSIONS, INSTALLED_FOLDERS, PER_USER_SOFTWARE, Place, RUNNABLE_EXTENSIONS, SYSTEM_FOLDERS,
-    WRITABLE_SYSTEM_FOLDERS, extension, file_name, is_archive, is_document, is_runnable, path_key, place_of,
-    profile_owner,
+    WRITABLE_SYSTEM_FOLDERS, extension, file_name, is_archive, is_document, is_runnable, is_staging,
+    path_key, place_of, profile_owner,
 };
 pub use program::{INTERPRETERS, ProgramKind, SHELLS, program_kind};

@@ -123,6 +123,19 @@ pub fn place_of(path: &str) -> Place {
     }
 }
 
+/// Whether a file lies where things are dropped, and programs are seldom kept: a temporary, public or hidden folder.
+pub fn is_staging(path: &str) -> bool {
+    #[rustfmt::skip]
+    const FOLDERS: &[&str] = &[
+        "\\temp\\", "\\tmp\\", "\\users\\public\\", "\\programdata\\", "\\appdata\\", "\\downloads\\", "\\perflogs\\",
+        "\\$recycle.bin\\", "%temp%", "%tmp%", "%appdata%", "%localappdata%", "/tmp/", "/dev/shm/", "/users/shared/",
+        "/downloads/", "/.",
+    ];
+    let key = path_key(path).to_lowercase();
+    place_of(path) == Place::Foreign
+        && FOLDERS.iter().chain(WRITABLE_SYSTEM_FOLDERS).any(|it| key.contains(it))
+}
+
 /// The account whose profile or home folder holds a path.
 pub fn profile_owner(path: &str) -> Option<&str> {
     let mut parts = path.split(['\\', '/']);

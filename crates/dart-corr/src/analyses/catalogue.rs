@@ -72,6 +72,16 @@ macro_rules! analysis {
 }
 
 impl Analysis {
+    const BEACON: Self = analysis!(
+        "beacon",
+        &[Need { what: "log or capture of enough connections", any_of: &[TRAFFIC, &[Event("sysmon", 3), Event("security", 5156)]] }],
+        fewest_records: 8
+    );
+
+    /// Those whose clear signals are seeds for the trace.
+    pub(crate) const SEEDS: [&[Self]; 5] =
+        [&[Self::BEACON], Self::DNS_TUNNELS, Self::SUPPLY_CHAIN, Self::MASS_RENAMING, Self::MEMORY];
+
     pub const ANOMALIES: &[Self] = &[
         analysis!(
             "rare_type",
@@ -91,11 +101,7 @@ impl Analysis {
             }],
             fewest_records: 34
         ),
-        analysis!(
-            "beacon",
-            &[Need { what: "log or capture of enough connections", any_of: &[TRAFFIC, &[Event("sysmon", 3), Event("security", 5156)]] }],
-            fewest_records: 8
-        ),
+        Self::BEACON,
         analysis!(
             "suspicious_content",
             &[Need { what: "log of enough command lines", any_of: &[STARTS, UNIX_LOGS, &[Event("system", 7045), NamedLike("sh_history")]] }],

@@ -130,7 +130,7 @@ fn detect(case: &Case, behaviour: &Behaviour, wanted: &Wanted, page: Page) -> Re
 fn map(case: &Case, wanted: Wanted, page: Page) -> Result<Found> {
     let mut by_tactic = BTreeMap::<_, Vec<_>>::new();
     for lead in wanted.leads(case)? {
-        let title = &case.rules().matched[lead.rules[0]].title;
+        let title = &lead.title;
         for tactic in &lead.tactics {
             let row = json!({ "title": title, "severity": lead.severity, "techniques": lead.techniques, "first_seen": lead.first_seen });
             by_tactic.entry(tactic.clone()).or_default().push(row);

@@ -80,7 +80,8 @@ fn extract(case: &Case, Extraction { filter, own_domains }: Extraction, page: Pa
     let filter = match filter {
         Some(filter) => Some(filter),
         None => {
-            let strong = case.leads()?.leads.iter().filter(|lead| lead.severity >= Level::Medium);
+            let all = case.investigation(&dart_corr::Method::default())?;
+            let strong = all.steps.iter().filter(|lead| lead.severity >= Level::Medium);
             let refs: Vec<_> = strong.flat_map(|lead| &lead.refs).collect();
             (!refs.is_empty()).then(|| Filter { refs: refs.into(), ..Filter::default() })
         }
@@ -140,7 +141,7 @@ fn sweep(case: &Case, Known { indicators }: Known, page: Page) -> Result<Found> 
         return Ok(Found { answer: Answer { notes, ..Answer::default() }, refs: Vec::new() });
     }
     let (answer, sightings) = (looked_in(case, &Filter::default())?, case.timeline().sweep(known)?);
-    let group = |Sighting { indicator, host, count, first, last }| {
+    let group = |Sighting { indicator, host, count, first, last, .. }| {
         let about = json!({ "kind": indicator.kind, "value": indicator.value, "seen_as": first.spelling, "host": host });
         let mut refs = vec![first.reference, last.reference];
         refs.dedup();

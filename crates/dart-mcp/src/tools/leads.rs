@@ -4,19 +4,17 @@ use std::cmp::Reverse;
 
 use dart_audit::{Answer, Group, Looked, RuleCredit};
 use dart_case::Case;
-use dart_core::{Level, Time};
-use dart_corr::{FollowUp, Lead, RuleInfo};
+use dart_core::{Level, Time, Verb};
+use dart_corr::{Method, RuleInfo, Step};
 use dart_store::{Many, Page};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::steps::groups_of;
 use super::{NoArguments, members};
 use crate::Tool;
 use crate::tool::{Found, Result};
-
-/// A lead's strongest rules say all that its weaker ones do.
-const MOST_CREDITED: usize = 12;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
@@ -60,23 +58,17 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    pub(super) fn leads(&self, case: &Case) -> Result<Vec<Lead>> {
-        let all = case.leads()?;
-        let mut leads = match (self.from, self.to) {
-            (None, None) => all.leads.clone(),
-            (from, to) => {
-                let admits = |time| from.is_none_or(|from| from <= time) && to.is_none_or(|to| time <= to);
-                all.new_within(admits, &case.rules().matched, case.processes()?)
-            }
-        };
-        leads.retain(|lead| self.admits(lead));
-        Ok(leads)
+    pub(super) fn leads(&self, case: &Case) -> Result<Vec<Step>> {
+        let all = case.investigation(&Method::default())?;
+        Ok(all.steps.iter().filter(|step| !step.rules.is_empty() && self.admits(step)).cloned().collect())
     }
 
-    fn admits(&self, lead: &Lead) -> bool {
+    fn admits(&self, lead: &Step) -> bool {
         self.host
             .as_ref()
             .is_none_or(|host| lead.host.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(host)))
+            && self.from.is_none_or(|from| lead.first_seen.is_some_and(|time| from <= time))
+            && self.to.is_none_or(|to| lead.first_seen.is_some_and(|time| time <= to))
             && (self.severity.is_empty() || self.severity.contains(&lead.severity))
             && (self.tactic.is_empty() || shows(lead, &self.tactic))
             && (self.technique.is_empty() || shows(lead, &self.technique))
@@ -84,7 +76,7 @@ impl Wanted {
 }
 
 /// Whether the lead has one of these tactics or techniques.
-fn shows(lead: &Lead, wanted: &[impl AsRef<str>]) -> bool {
+fn shows(lead: &Step, wanted: &[impl AsRef<str>]) -> bool {
     lead.tactics
         .iter()
         .chain(&lead.techniques)
@@ -110,36 +102,15 @@ pub(super) fn by_rules(case: &Case, total: usize, groups: Vec<Group>) -> Found {
 pub(super) fn leads(case: &Case, wanted: &Wanted, covers: &[&str], page: Page) -> Result<Found> {
     let mut leads = wanted.leads(case)?;
     leads.retain(|lead| covers.is_empty() || shows(lead, covers));
-    Ok(by_rules(
-        case,
-        leads.len(),
-        page.of(&leads).map(|lead| group_of(lead, &case.rules().matched)).collect(),
-    ))
-}
-
-fn group_of(lead: &Lead, rules: &[RuleInfo]) -> Group {
-    let strongest = &rules[lead.rules[0]];
-    let measures =
-        [("days", lead.days), ("sources", lead.sources.len() as u64), ("rules", lead.rules.len() as u64)];
-    Group {
-        count: lead.count,
-        first_seen: lead.first_seen,
-        last_seen: lead.last_seen,
-        refs: lead.refs.clone(),
-        rules: lead.rules.iter().take(MOST_CREDITED).map(|&rule| credit(&rules[rule])).collect(),
-        measures: measures.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-        about: members(json!({
-            "title": strongest.title, "severity": lead.severity, "rule_level": strongest.level,
-            "builtin": strongest.builtin, "hunting": strongest.hunting, "score": lead.score,
-            "tactics": lead.tactics, "techniques": lead.techniques,
-            "host": lead.host, "user": lead.user, "process": lead.process, "gist": lead.gist, "sources": lead.sources,
-            "link": lead.link, "tactics_nearby": lead.tactics_nearby, "is_pattern": lead.is_pattern,
-        })),
-        traced: None,
+    let mut groups = groups_of(case, &*case.investigation(&Method::default())?, page.of(&leads));
+    // A lead goes by the name of its strongest rule, which a playbook can credit with `cited_rule`.
+    for group in &mut groups {
+        group.about["title"] = group.rules.first().map(|rule| &*rule.title).into();
     }
+    Ok(by_rules(case, leads.len(), groups))
 }
 
-fn credit(rule: &RuleInfo) -> RuleCredit {
+pub(super) fn credit(rule: &RuleInfo) -> RuleCredit {
     let RuleInfo { id, title, author, description, false_positives, .. } = rule.clone();
     RuleCredit {
         id,
@@ -167,18 +138,15 @@ fn rule_hits(case: &Case, _: NoArguments, page: Page) -> Result<Found> {
 }
 
 fn follow(case: &Case, _: NoArguments, page: Page) -> Result<Found> {
-    let follow_ups = &case.leads()?.follow_ups;
-    let groups = page.of(follow_ups).map(
-        |FollowUp { kind, host, subject, gist, refs, count, first_seen, last_seen }| Group {
-            count: *count,
-            first_seen: *first_seen,
-            last_seen: *last_seen,
-            refs: refs.clone(),
-            about: members(json!({ "kind": kind, "host": host, "subject": subject, "gist": gist })),
-            ..Group::default()
-        },
-    );
-    let mut found = by_rules(case, follow_ups.len(), groups.collect());
+    let all = case.investigation(&Method::default())?;
+    let is_followed = |step: &&Step| {
+        step.traced.incident.is_some()
+            && step.tie.is_some()
+            && matches!(step.verb, Verb::Ran | Verb::Connected)
+    };
+    let followed: Vec<_> =
+        all.steps.iter().filter(is_followed).filter(|step| !step.is_named_by_a_rule).collect();
+    let mut found = by_rules(case, followed.len(), groups_of(case, &all, page.of(followed.iter().copied())));
     if case.processes()?.all.is_empty() {
         found.answer.answer = Looked::CouldNotLook;
         found.answer.notes.push(super::processes::NOT_LOGGED.to_owned());

@@ -5,6 +5,7 @@ mod artifacts;
 mod behaviour;
 mod brief;
 mod correlate;
+mod incidents;
 mod indicators;
 mod inspect;
 mod inventory;
@@ -16,6 +17,8 @@ mod processes;
 mod scope;
 mod search;
 mod sql;
+mod steps;
+mod tables;
 
 use std::sync::LazyLock;
 
@@ -28,6 +31,8 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         inventory::tools,
         search::tools,
         sql::tools,
+        incidents::tools,
+        tables::tools,
         leads::tools,
         behaviour::tools,
         logons::tools,

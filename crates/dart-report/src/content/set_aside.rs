@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use dart_audit::Finding;
 use dart_case::Case;
-use dart_corr::Lead;
+use dart_corr::{Method, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,26 +38,26 @@ impl SetAside {
             .flat_map(|finding| &finding.evidence)
             .map(|cited| &cited.record.reference)
             .collect();
-        let is_uncited = |lead: &&Lead| !lead.refs.iter().any(|reference| cited.contains(reference));
-        let uncited: Vec<_> = case.leads()?.leads.iter().filter(is_uncited).collect();
-        let leads = uncited.iter().take(MOST_LEADS).filter_map(|lead| {
-            Some(UnreportedLead {
-                title: case.rules().matched.get(*lead.rules.first()?)?.title.clone(),
-                host: lead.host.clone(),
-                gist: lead.gist.clone(),
-                record_count: lead.count,
-                weight: weight(lead),
-                reference: lead.refs.first().cloned(),
-            })
+        let all = case.investigation(&Method::default())?;
+        let is_uncited = |lead: &&Step| lead.refs.first().is_some_and(|reference| !cited.contains(reference));
+        let uncited: Vec<_> = all.steps.iter().filter(is_uncited).collect();
+        let leads = uncited.iter().take(MOST_LEADS).map(|lead| UnreportedLead {
+            title: lead.title.clone(),
+            host: lead.host.clone(),
+            gist: lead.gist.as_ref().map(|gist| super::clipped(gist, 400)),
+            record_count: lead.count,
+            weight: weight(lead),
+            reference: lead.refs.first().cloned(),
         });
         Ok(Self { total: uncited.len(), leads: leads.collect() })
     }
 }
 
-fn weight(lead: &Lead) -> String {
-    let severity = format!("{:?}", lead.severity).to_lowercase();
-    let days = if lead.days > 1 { format!(", recurs on {} days", lead.days) } else { String::new() };
-    let tie =
-        if lead.link.is_some() { "near or tied to a stronger lead" } else { "tied to no stronger lead" };
-    format!("Rated {severity}{days}, {tie}.")
+fn weight(lead: &Step) -> String {
+    let why = match (&lead.explanation, &lead.traced.incident) {
+        (Some(explanation), _) => explanation.says,
+        (None, Some(_)) => "It is part of an incident, and the report had no room for it.",
+        (None, None) => "It is tied to no incident.",
+    };
+    format!("Rated {}. {why}", lead.severity)
 }

@@ -31,6 +31,8 @@ pub struct Sighting {
     pub count: u64,
     pub first: Seen,
     pub last: Seen,
+    /// Every record that holds it, in the order of the parts.
+    pub refs: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,8 +117,10 @@ impl Sweep<'_> {
                 count: 0,
                 first: seen.clone(),
                 last: seen.clone(),
+                refs: Vec::new(),
             });
             sighting.count += 1;
+            sighting.refs.push(reference.to_owned());
             if (seen.time.is_none(), &seen) < (sighting.first.time.is_none(), &sighting.first) {
                 sighting.first = seen.clone();
             }

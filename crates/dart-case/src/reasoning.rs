@@ -1,0 +1,102 @@
+//! The case's graph and its investigations, each worked out when it is first asked for.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use dart_corr::{Graph, GraphBuilder, Inputs, Investigation, Method, Processes, Signal};
+use dart_store::Sighting;
+
+use crate::Case;
+use crate::case::Result;
+
+/// A caller seldom tries more methods than this, and each holds all its steps.
+const MAX_KEPT: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Reasoning {
+    prepared: OnceLock<Prepared>,
+    processes: OnceLock<Processes>,
+    /// The latest last.
+    investigations: Mutex<Vec<(Method, Arc<Investigation>)>>,
+}
+
+struct Prepared {
+    graph: Graph,
+    anomalies: Vec<Signal>,
+    sightings: Vec<Sighting>,
+}
+
+impl Case {
+    pub fn graph(&self) -> Result<&Graph> {
+        Ok(&self.prepared()?.graph)
+    }
+
+    pub fn processes(&self) -> Result<&Processes> {
+        let graph = self.graph()?;
+        Ok(self.reasoning.processes.get_or_init(|| Processes::of(graph)))
+    }
+
+    pub fn investigation(&self, method: &Method) -> Result<Arc<Investigation>> {
+        let prepared = self.prepared()?;
+        let mut kept = self.reasoning.investigations.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, made)) = kept.iter().find(|(known, _)| known == method) {
+            return Ok(Arc::clone(made));
+        }
+        let made = Arc::new(Investigation::of(&prepared.graph, self.inputs(prepared), method));
+        if kept.len() == MAX_KEPT {
+            kept.remove(0);
+        }
+        kept.push((method.clone(), Arc::clone(&made)));
+        Ok(made)
+    }
+
+    /// Traces from these records, and from nothing else.
+    pub fn trace_from(&self, picked: &[String], method: &Method) -> Result<Investigation> {
+        let prepared = self.prepared()?;
+        let inputs = Inputs { picked, ..self.inputs(prepared) };
+        if picked.iter().all(|reference| prepared.graph.holds(reference)) {
+            return Ok(Investigation::of(&prepared.graph, inputs, method));
+        }
+        Ok(Investigation::of(&self.graph_with(self.facts()?, inputs)?, inputs, method))
+    }
+
+    fn inputs<'c>(&'c self, Prepared { anomalies, sightings, .. }: &'c Prepared) -> Inputs<'c> {
+        let expected = self.brief().map_or(&[][..], |brief| &brief.expected);
+        let rules = self.rules();
+        Inputs {
+            rules: &rules.matched,
+            patterns: &rules.patterns,
+            anomalies,
+            sightings,
+            expected,
+            picked: &[],
+        }
+    }
+
+    fn prepared(&self) -> Result<&Prepared> {
+        if let Some(prepared) = self.reasoning.prepared.get() {
+            return Ok(prepared);
+        }
+        let known = self.brief().map_or(&[][..], |brief| &brief.indicators);
+        let sightings = if known.is_empty() { Vec::new() } else { self.timeline().sweep(known)? };
+        let (facts, anomalies) =
+            rayon::join(|| self.facts(), || dart_corr::anomalies(self.timeline(), self.coverage()));
+        let anomalies = anomalies?;
+        let inputs = Inputs { anomalies: &anomalies, sightings: &sightings, ..Inputs::default() };
+        let graph = self.graph_with(facts?, inputs)?;
+        Ok(self.reasoning.prepared.get_or_init(|| Prepared { graph, anomalies, sightings }))
+    }
+
+    fn facts(&self) -> Result<GraphBuilder> {
+        let mut builder = GraphBuilder::default();
+        for host in &self.manifest().hosts {
+            builder.name_host(host.name.iter().chain(&host.other_names).map(String::as_str));
+        }
+        builder.add_timeline(self.timeline())?;
+        Ok(builder)
+    }
+
+    fn graph_with(&self, mut builder: GraphBuilder, inputs: Inputs<'_>) -> Result<Graph> {
+        builder.add_picked(self.timeline(), &inputs.refs())?;
+        Ok(builder.build())
+    }
+}

@@ -1,0 +1,129 @@
+//! What was usual on a host before the time in question. Little history means "unknown", not "rare".
+
+use dart_core::identity::{Place, ProgramKind};
+use dart_core::{Slot, Verb};
+
+use crate::graph::{DAY, Graph, HOUR, Key, Node, NodeId, Sym, UNDATED};
+
+/// What happened more recently than this may be part of the same intrusion.
+const SETTLING_SECONDS: i64 = 12 * HOUR;
+/// A log must reach back this far before a first sighting counts as new.
+const MIN_HISTORY_SECONDS: i64 = 2 * DAY;
+/// What began after the log did has become a habit once it has recurred on this many days.
+const HABIT_DAYS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Familiarity {
+    /// It was so before, as this fact shows.
+    Usual(NodeId),
+    /// The log reaches back far enough to have shown it, and does not.
+    New,
+    Unknown,
+}
+
+impl Familiarity {
+    pub(crate) fn is_usual(self) -> bool {
+        matches!(self, Self::Usual(_))
+    }
+}
+
+impl Graph {
+    /// On how many days these facts lie, counted up to `most`.
+    pub(crate) fn days(&self, mut ids: &[NodeId], most: usize) -> usize {
+        let mut days = 0;
+        while let Some(first) =
+            ids.first().map(|&id| self.node(id).second).filter(|&it| it != UNDATED && days < most)
+        {
+            ids = &ids[ids.partition_point(|&id| self.node(id).second / DAY == first / DAY)..];
+            days += 1;
+        }
+        days
+    }
+
+    /// How long its log had been running when a fact was written.
+    pub(crate) fn history(&self, node: &Node) -> i64 {
+        self.host(node.host).spans.get(&node.log).map_or(0, |[first, _]| node.second - first)
+    }
+
+    /// Whether an account had come to this host from this source before.
+    pub(crate) fn route(&self, logon: &Node) -> Familiarity {
+        let route = Key::Route(logon.host, logon.who, logon.peer);
+        let earlier = self.between(route, [i64::MIN, logon.second - SETTLING_SECONDS]);
+        let first = self.under(route).first().map_or(logon, |&id| self.node(id));
+        let is_new = self.history(first).max(self.history(logon) - (logon.second - first.second))
+            > MIN_HISTORY_SECONDS;
+        match earlier.first() {
+            Some(&proof) if !is_new || self.days(earlier, HABIT_DAYS) >= HABIT_DAYS => {
+                Familiarity::Usual(proof)
+            }
+            // A weekly visitor is no stranger either.
+            Some(&proof) if !self.is_public(logon.peer) && logon.second - first.second > 3 * DAY => {
+                Familiarity::Usual(proof)
+            }
+            _ if is_new && logon.who.is_some() => Familiarity::New,
+            _ => Familiarity::Unknown,
+        }
+    }
+
+    /// An earlier run of the same command, or an earlier trace of the same program or autostart.
+    pub(crate) fn habit(&self, node: &Node) -> Option<NodeId> {
+        let before = |key| self.between(key, [i64::MIN, node.second - SETTLING_SECONDS]).first().copied();
+        match node.verb {
+            _ if node.second == UNDATED => None,
+            Verb::Ran => {
+                before(Key::Command(node.host, node.get(Slot::Command).or(self.path(node.program).key)))
+            }
+            Verb::Scripted => before(Key::Command(node.host, node.get(Slot::Command))),
+            Verb::Installed => {
+                let is_same = |&id: &NodeId| {
+                    [node.program, Sym::NONE].contains(&self.node(id).program) || !node.program.is_some()
+                };
+                let is_plain = self.path(node.program).kind == ProgramKind::Other;
+                let program = self.ran_before(node, node.program).filter(|_| is_plain);
+                before(Key::Autostart(node.host, node.get(Slot::Object))).filter(is_same).or(program)
+            }
+            _ => None,
+        }
+    }
+
+    /// A run of the program from well before a fact.
+    pub(crate) fn ran_before(&self, node: &Node, program: Sym) -> Option<NodeId> {
+        const WEIGHED: usize = 32;
+        let key = self.path(program).key;
+        let earlier = self.between(Key::File(node.host, key), [i64::MIN, node.second - SETTLING_SECONDS]);
+        let is_run =
+            |&&id: &&NodeId| self.node(id).verb == Verb::Ran && self.path(self.node(id).program).key == key;
+        earlier.iter().take(WEIGHED).find(is_run).copied().filter(|_| node.second != UNDATED)
+    }
+
+    /// Whether a file had been in use since its log began, or for many days, before a fact.
+    pub(crate) fn is_settled(&self, node: &Node, file: Sym) -> bool {
+        let info = self.path(file);
+        let earlier =
+            self.between(Key::File(node.host, info.key), [i64::MIN, node.second - SETTLING_SECONDS]);
+        let is_old = earlier.first().is_some_and(|&id| {
+            let first = self.node(id);
+            self.history(first) < MIN_HISTORY_SECONDS && !matches!(first.verb, Verb::Wrote | Verb::Downloaded)
+        });
+        let days = self.days(earlier, HABIT_DAYS);
+        node.second != UNDATED && (is_old && days >= 2 || days >= HABIT_DAYS && !info.is_staging)
+    }
+
+    /// Whether the system or installed software had dealings with a peer before a fact, so that it is no intruder's own.
+    pub(crate) fn is_common_peer(&self, node: &Node, peer: Sym) -> bool {
+        const WEIGHED: usize = 64;
+        let earlier = self.between(Key::Peer(peer), [i64::MIN, node.second - 1]);
+        earlier.iter().take(WEIGHED).map(|&id| self.node(id)).any(|other| {
+            let program = self.path(other.program);
+            let is_software = match program.kind {
+                ProgramKind::Hub => true,
+                ProgramKind::Other => program.place == Place::Installed,
+                ProgramKind::Browser => node.second - other.second > DAY,
+                _ => false,
+            };
+            matches!(other.verb, Verb::Connected | Verb::Resolved)
+                && is_software
+                && other.process != node.process
+        })
+    }
+}

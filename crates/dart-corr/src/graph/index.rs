@@ -1,0 +1,134 @@
+//! Files each fact under the entities that it names. These lists are the graph's edges.
+
+use dart_core::identity::{Place, ProgramKind, address_of, is_public};
+use dart_core::{Effect, Slot, Verb};
+
+use super::{Graph, HostId, Mention, Node, NodeId, ProcessId, SessionId, Sym};
+
+/// The ports on which one host is administered from another.
+const ADMIN_PORTS: [&str; 8] = ["22", "135", "139", "445", "3389", "5900", "5985", "5986"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    /// Its start, what it did, and the starts of its children.
+    Process(ProcessId),
+    Session(SessionId),
+    /// What an account, or nobody that is named, did in no recorded session.
+    Loose(HostId, Sym),
+    /// An account's typed commands that have no time.
+    History(HostId, Sym),
+    /// By its path's key, or by its name where the source gives no folder.
+    File(HostId, Sym),
+    /// Only the copies outside the system's and installed software's folders.
+    Hash(Sym),
+    Autostart(HostId, Sym),
+    Command(HostId, Sym),
+    /// An address, a domain or a station, from any host.
+    Peer(Sym),
+    /// Its logons and the changes to it, on any host.
+    Account(Sym),
+    /// The successful logons to a host by an account from a source.
+    Route(HostId, Sym, Sym),
+    /// What other hosts saw come from this one, by account. With no account, every logon.
+    From(HostId, Sym),
+    /// The first host's own side of going to the second.
+    Hop(HostId, HostId),
+    Page(HostId, Sym),
+    /// The shells and programs that a server started.
+    Served(HostId),
+    Verb(HostId, Verb),
+}
+
+impl Graph {
+    pub(super) fn build_index(&mut self) {
+        let mut index = super::Map::<Key, Vec<NodeId>>::default();
+        for (id, node) in self.all() {
+            self.keys_of(node, &mut |key| {
+                let ids = index.entry(key).or_default();
+                ids.extend((ids.last() != Some(&id)).then_some(id));
+            });
+        }
+        self.index = index;
+    }
+
+    fn keys_of(&self, node: &Node, add: &mut dyn FnMut(Key)) {
+        let host = node.host;
+        add(Key::Verb(host, node.verb));
+        if matches!(node.verb, Verb::Described | Verb::LoggedOff | Verb::Sent | Verb::Attached) {
+            return;
+        }
+        node.process.into_iter().for_each(|it| add(Key::Process(it)));
+        node.session.into_iter().for_each(|it| add(Key::Session(it)));
+        if node.time.is_none() && node.verb == Verb::Scripted {
+            add(Key::History(host, node.who));
+        } else if node.session.is_none() && !node.is_inbound() && self.how(node) != "cron" {
+            add(Key::Loose(host, node.who));
+        }
+        match node.verb {
+            Verb::Ran => {
+                node.process
+                    .and_then(|it| self.process(it).parent)
+                    .into_iter()
+                    .for_each(|it| add(Key::Process(it)));
+                add(Key::Command(host, node.get(Slot::Command).or(self.path(node.program).key)));
+                if self.parent_kind(node) == Some(ProgramKind::Server) {
+                    add(Key::Served(host));
+                }
+            }
+            Verb::Scripted => add(Key::Command(host, node.get(Slot::Command))),
+            Verb::Installed => add(Key::Autostart(host, node.get(Slot::Object))),
+            Verb::Requested => add(Key::Page(host, node.get(Slot::Object))),
+            Verb::ChangedAccount if node.whom.is_some() => add(Key::Account(node.whom)),
+            Verb::LoggedOn if node.effect == Effect::Happened && node.who.is_some() => {
+                add(Key::Account(node.who));
+                add(Key::Route(host, node.who, node.peer));
+            }
+            _ => {}
+        }
+        self.files_of(node).for_each(|spelled| add(Key::File(host, self.path(spelled).key)));
+        let file = if node.verb == Verb::Ran { node.program } else { node.get(Slot::Object) };
+        if node.get(Slot::Hash).is_some()
+            && !matches!(self.path(file).place, Place::System | Place::Installed)
+        {
+            add(Key::Hash(node.get(Slot::Hash)));
+        }
+        self.peers_of(node).for_each(|peer| add(Key::Peer(peer)));
+        match node.peer_host {
+            Some(source) if node.is_inbound() && node.who.is_some() => {
+                add(Key::From(source, node.who));
+                node.is_logon().then(|| add(Key::From(source, Sym::NONE)));
+            }
+            Some(target) if self.is_hop(node) => add(Key::Hop(host, target)),
+            _ => {}
+        }
+    }
+
+    /// The files that a fact is about, as spelled.
+    pub(crate) fn files_of(&self, node: &Node) -> impl Iterator<Item = Sym> {
+        let started = matches!(node.verb, Verb::Ran | Verb::Installed).then_some(node.program);
+        let has_object = node.is_about_a_file() || matches!(node.verb, Verb::Scripted | Verb::Noted);
+        let named = self.mentioned(node).filter(|&(kind, _)| kind == Mention::Path).map(|(_, path)| path);
+        let foreign = named.filter(|&path| self.path(path).place == Place::Foreign);
+        let all = started.into_iter().chain(has_object.then(|| node.get(Slot::Object))).chain(foreign);
+        all.filter(|path| path.is_some())
+    }
+
+    /// The keys of the other ends that a fact names.
+    pub(crate) fn peers_of(&self, node: &Node) -> impl Iterator<Item = Sym> {
+        let named =
+            self.mentioned(node).filter(|(kind, _)| matches!(kind, Mention::Address | Mention::Domain));
+        // In traffic, the name that was asked for says more than the address that it led to.
+        let domain = (self.how(node) == "traffic").then(|| node.get(Slot::Station));
+        [node.peer].into_iter().chain(domain).chain(named.map(|(_, name)| name)).filter(|peer| peer.is_some())
+    }
+
+    pub(crate) fn is_public(&self, peer: Sym) -> bool {
+        address_of(self.text(peer)).is_some_and(is_public)
+    }
+
+    /// Whether a host went to another inside the network, to log on or to administer it.
+    pub(crate) fn is_hop(&self, node: &Node) -> bool {
+        let is_admin = node.verb == Verb::Connected && ADMIN_PORTS.contains(&self.value(node, Slot::Port));
+        (node.verb == Verb::WentTo || is_admin) && node.peer.is_some() && !self.is_public(node.peer)
+    }
+}

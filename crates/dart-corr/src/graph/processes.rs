@@ -1,0 +1,164 @@
+//! Which process did what, and which started which.
+
+use dart_core::identity::{ProgramKind, is_server_account};
+use dart_core::{Slot, Verb};
+
+use super::sessions::{UNCLOSED_SECONDS, number};
+use super::{Graph, HostId, Map, Node, NodeId, ProcessId, SessionId, Sym};
+
+/// Sysmon's and the Security log's records of one start lie this close together.
+const SAME_START_SECONDS: i64 = 5;
+
+pub(crate) struct Process {
+    pub(crate) image: Sym,
+    /// None for one that is known only by what it did.
+    pub(crate) start: Option<NodeId>,
+    pub(crate) parent: Option<ProcessId>,
+    session: Option<SessionId>,
+    /// When it was first seen.
+    pub(crate) since: i64,
+    /// What it is, where its program is not logged.
+    guessed_kind: Option<ProgramKind>,
+    has_guid: bool,
+}
+
+/// How a fact names a process.
+#[derive(Clone, Copy)]
+struct Named {
+    guid: Sym,
+    id: Option<u64>,
+    image: Sym,
+}
+
+/// The latest process with each id, since the host booted.
+type ById = Map<u64, ProcessId>;
+
+impl Graph {
+    pub(super) fn link_processes(&mut self) {
+        let mut running: Vec<ById> = vec![ById::default(); self.hosts.len()];
+        for id in 0..self.nodes.len() as NodeId {
+            let node = self.node(id);
+            let running = &mut running[node.host as usize];
+            let own = self.named(node, [Slot::ProcessGuid, Slot::ProcessId, Slot::Process]);
+            let process = match node.verb {
+                _ if node.time.is_none() => None,
+                Verb::Described if self.how(node) == "boot" => {
+                    running.clear();
+                    None
+                }
+                Verb::Ran if own.guid.is_some() || own.id.is_some() => Some(self.start(id, own, running)),
+                _ => self.known(id, own, running).or_else(|| self.unlogged(id, own, running)),
+            };
+            let node = &mut self.nodes[id as usize];
+            node.process = process;
+            node.session = node.session.or(process.and_then(|it| self.processes[it as usize].session));
+        }
+    }
+
+    fn named(&self, node: &Node, [guid, id, image]: [Slot; 3]) -> Named {
+        Named { guid: node.get(guid), id: number(self.value(node, id)), image: node.get(image) }
+    }
+
+    /// Ids are reused, so without a GUID it is the latest process of that id, and its program must agree.
+    fn known(&self, id: NodeId, named: Named, running: &ById) -> Option<ProcessId> {
+        let node = self.node(id);
+        if let Some(&found) = self.by_guid.get(&(node.host, named.guid)) {
+            return Some(found);
+        }
+        let found = *running.get(&named.id?)?;
+        let process = self.process(found);
+        let agrees = match named.image.is_some() && process.image.is_some() {
+            true => self.path(named.image).name == self.path(process.image).name,
+            false => node.second - process.since <= UNCLOSED_SECONDS,
+        };
+        (agrees && !(named.guid.is_some() && process.has_guid)).then_some(found)
+    }
+
+    fn unlogged(&mut self, id: NodeId, named: Named, running: &mut ById) -> Option<ProcessId> {
+        let is_named = named.guid.is_some() || named.id.is_some() && named.image.is_some();
+        is_named.then(|| self.add_process(id, named, running))
+    }
+
+    fn add_process(&mut self, id: NodeId, named: Named, running: &mut ById) -> ProcessId {
+        let (host, since) = (self.node(id).host, self.node(id).second);
+        let process = self.processes.len() as ProcessId;
+        self.processes.push(Process {
+            image: named.image,
+            start: None,
+            parent: None,
+            session: None,
+            since,
+            guessed_kind: None,
+            has_guid: false,
+        });
+        running.extend(named.id.map(|number| (number, process)));
+        self.give_guid(host, named.guid, process);
+        process
+    }
+
+    fn give_guid(&mut self, host: HostId, guid: Sym, process: ProcessId) {
+        if guid.is_some() {
+            self.by_guid.insert((host, guid), process);
+            self.processes[process as usize].has_guid = true;
+        }
+    }
+
+    fn start(&mut self, id: NodeId, own: Named, running: &mut ById) -> ProcessId {
+        let node = self.node(id);
+        let (host, session) = (node.host, node.session);
+        let named_parent = self.named(node, [Slot::ParentGuid, Slot::ParentId, Slot::Parent]);
+        let is_twin = |&known: &ProcessId| {
+            let known = self.process(known);
+            let is_other_log = known.start.is_none_or(|start| self.node(start).log != node.log);
+            is_other_log
+                && (node.second - known.since <= SAME_START_SECONDS || known.has_guid && own.guid.is_some())
+        };
+        let twin = self.known(id, own, running).filter(is_twin);
+        let parent =
+            self.known(id, named_parent, running).or_else(|| self.unlogged_parent(id, named_parent, running));
+        let process = twin.unwrap_or_else(|| self.add_process(id, own, running));
+        self.give_guid(host, own.guid, process);
+        // A parent is always the older, so that there can be no circle.
+        let parent = parent.filter(|&parent| parent < process);
+        let has_command = |start: NodeId| self.node(start).get(Slot::Command).is_some();
+        let start =
+            self.process(process).start.filter(|&first| has_command(first) || !has_command(id)).or(Some(id));
+        let started = &mut self.processes[process as usize];
+        (started.start, started.parent, started.session) =
+            (start, started.parent.or(parent), started.session.or(session));
+        process
+    }
+
+    /// The audit log names a parent only by its id. In a person's session that is their shell.
+    fn unlogged_parent(&mut self, id: NodeId, named: Named, running: &mut ById) -> Option<ProcessId> {
+        let node = self.node(id);
+        let guessed_kind = match named.id {
+            _ if named.image.is_some() || self.text(node.log) != "auditd" => None,
+            Some(2..) if is_server_account(self.value(node, Slot::Account)) => Some(ProgramKind::Server),
+            Some(2..) if node.session.is_some() => Some(ProgramKind::Shell),
+            _ => None,
+        };
+        let Some(kind) = guessed_kind else { return self.unlogged(id, named, running) };
+        let parent = self.add_process(id, named, running);
+        self.processes[parent as usize].guessed_kind = Some(kind);
+        Some(parent)
+    }
+
+    pub(crate) fn kind_of(&self, process: ProcessId) -> ProgramKind {
+        let process = self.process(process);
+        process.guessed_kind.unwrap_or(self.path(process.image).kind)
+    }
+
+    /// Of a start, what sort of program started it.
+    pub(crate) fn parent_kind(&self, node: &Node) -> Option<ProgramKind> {
+        let parent = node.process.and_then(|it| self.process(it).parent).map(|parent| self.kind_of(parent));
+        let named = node.get(Slot::Parent);
+        parent.or(named.is_some().then(|| self.path(named).kind)).filter(|_| node.verb == Verb::Ran)
+    }
+
+    /// The process, its parent, and so on.
+    pub(crate) fn lineage(&self, process: Option<ProcessId>) -> impl Iterator<Item = ProcessId> {
+        const MAX_DEPTH: usize = 64;
+        std::iter::successors(process, |&it| self.process(it).parent).take(MAX_DEPTH)
+    }
+}

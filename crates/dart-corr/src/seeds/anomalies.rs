@@ -1,0 +1,71 @@
+//! The analyses' clear signals as signs.
+
+use dart_core::Level;
+use dart_store::{Coverage, Result, Timeline};
+
+use super::{Origin, Sign, Signs};
+use crate::graph::Graph;
+use crate::words::quote;
+use crate::{Analysis, Narrowing, Signal, signals_of_each};
+
+/// The signals that no innocent explanation of their analysis fits.
+pub fn anomalies(timeline: &Timeline, coverage: &[Coverage]) -> Result<Vec<Signal>> {
+    let held: Vec<_> = coverage.iter().collect();
+    let mut clear = Vec::new();
+    for analyses in Analysis::SEEDS {
+        let (found, _) = signals_of_each(timeline, analyses, &held, Narrowing::default(), usize::MAX)?;
+        clear.extend(found.into_iter().flat_map(|found| found.first).filter(|signal| signal.is_clear));
+    }
+    Ok(clear)
+}
+
+impl Signs {
+    pub(crate) fn add_anomalies(&mut self, graph: &Graph, signals: &[Signal]) {
+        for signal in signals {
+            let subject = quote(&signal.subject);
+            let (title, tactics, techniques): (_, &[_], &[_]) = match signal.kind.as_str() {
+                "beacon" => (
+                    format!("{subject} was called at a steady pace, as an implant does"),
+                    &["command-and-control"],
+                    &["T1071"],
+                ),
+                "dns_tunnel" => (
+                    format!("Data was sent in DNS lookups under {subject}"),
+                    &["command-and-control", "exfiltration"],
+                    &["T1071.004", "T1048.003"],
+                ),
+                "install_script" => (
+                    "A package's install script ran a command that builds do not need".into(),
+                    &["initial-access", "execution"],
+                    &["T1195.001"],
+                ),
+                "autoload" => (
+                    "A package left code that runs whenever Python starts".into(),
+                    &["persistence"],
+                    &["T1546.018"],
+                ),
+                "mass_renaming" => (
+                    "Many documents took an unknown extension, as when they are encrypted".into(),
+                    &["impact"],
+                    &["T1486"],
+                ),
+                "injected_program" => (
+                    format!("{subject} held a program that was put into its memory"),
+                    &["defense-evasion"],
+                    &["T1055"],
+                ),
+                _ => (
+                    format!("{subject} was running, hidden from the list of processes"),
+                    &["defense-evasion"],
+                    &["T1014"],
+                ),
+            };
+            let weight = if signal.kind == "mass_renaming" { Level::High } else { Level::Medium };
+            let mut sign =
+                Sign::new(Origin::Anomaly, weight, &signal.explanation).showing(tactics, techniques);
+            (sign.title, sign.measures) = (Some(title), signal.measures.clone());
+            sign.measures.insert("records".into(), signal.count);
+            self.add(sign, signal.refs.iter().filter_map(|reference| graph.find(reference)));
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The standing tables, which answer the usual questions on any host, clean or not; and the facts of one entity.
+
+use std::collections::BTreeMap;
+
+use dart_core::identity::{Place, account_key, address_of, file_name, host_key, path_key};
+use dart_core::{Effect, EntityKind, Slot, Time, Verb};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::{Graph, Node, Sym, Way};
+use crate::words::{account_of, clause, peer_of};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Table {
+    Logons,
+    Programs,
+    Autostarts,
+    FilesOpened,
+    FilesDeleted,
+    Devices,
+    Downloads,
+    BytesSent,
+}
+
+impl Table {
+    pub const ALL: [Self; 8] = [
+        Self::Logons,
+        Self::Programs,
+        Self::Autostarts,
+        Self::FilesOpened,
+        Self::FilesDeleted,
+        Self::Devices,
+        Self::Downloads,
+        Self::BytesSent,
+    ];
+
+    /// The evidence that its rows come from.
+    pub fn sources(self) -> &'static str {
+        match self {
+            Self::Logons => "the Security and Terminal Services logs, authentication logs and wtmp",
+            Self::Programs => "Sysmon, process auditing, Prefetch, BAM, UserAssist, auditd and sudo",
+            Self::Autostarts => {
+                "the System and Security logs, the registry, task files, cron, systemd and launchd"
+            }
+            Self::FilesOpened => "jump lists, shortcuts, shellbags and object auditing",
+            Self::FilesDeleted => "the Recycle Bin, the change journal and Sysmon",
+            Self::Devices => "the SYSTEM hive",
+            Self::Downloads => "browsers' databases, marks of origin, BITS and mail",
+            Self::BytesSent => "SRUM, packet captures and Zeek",
+        }
+    }
+
+    /// What a row's `values` are.
+    pub fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Logons => &["account", "way", "source"],
+            Self::Programs => &["program"],
+            Self::Autostarts => &["sort", "name", "starts"],
+            Self::FilesOpened | Self::FilesDeleted => &["account", "file"],
+            Self::Devices => &["device", "description"],
+            Self::Downloads => &["account", "file", "from"],
+            Self::BytesSent => &["sender", "to"],
+        }
+    }
+}
+
+/// Facts that agree in a table's columns.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TableRow {
+    pub host: Option<String>,
+    pub values: Vec<String>,
+    /// How many records it stands for.
+    pub count: u64,
+    /// Only in the table of bytes sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<u64>,
+    #[schemars(with = "Option<String>")]
+    pub first_seen: Option<Time>,
+    #[schemars(with = "Option<String>")]
+    pub last_seen: Option<Time>,
+    /// Its first and its last record.
+    pub refs: Vec<String>,
+}
+
+impl Graph {
+    /// What deserves a look comes first: the most bytes, else what is no part of the system, else the latest.
+    pub fn table(&self, table: Table) -> Vec<TableRow> {
+        let rows = self.all().filter_map(|(_, node)| Some((self.cells(table, node)?, node)));
+        let mut rows = self.stack(
+            rows.map(|(cells, node)| (cells.map(str::to_owned).to_vec(), node)),
+            table == Table::BytesSent,
+        );
+        rows.iter_mut().for_each(|(row, _)| row.values.truncate(table.columns().len()));
+        rows.sort_by_key(|(row, is_foreign)| std::cmp::Reverse((row.bytes, *is_foreign, row.last_seen)));
+        rows.into_iter().map(|(row, _)| row).collect()
+    }
+
+    fn cells<'g>(&'g self, table: Table, node: &'g Node) -> Option<[&'g str; 3]> {
+        let value = |slot| self.value(node, slot);
+        let account = || account_of(self, node, [Slot::Account, Slot::Sid]).map_or("", |(name, _)| name);
+        let object = value(Slot::Object);
+        Some(match (table, node.verb) {
+            (Table::Logons, Verb::LoggedOn)
+                if node.is_logon() && node.who.is_some() && Way::named(self.how(node)) != Way::Other =>
+            {
+                [
+                    self.text(node.who),
+                    Way::named(self.how(node)).words(),
+                    peer_of(self, node).unwrap_or_default(),
+                ]
+            }
+            (Table::Programs, Verb::Ran) if node.effect == Effect::Happened && node.program.is_some() => {
+                [self.text(self.path(node.program).key), "", ""]
+            }
+            (Table::Autostarts, Verb::Installed) => [self.how(node), object, value(Slot::Command)],
+            (Table::FilesOpened, Verb::Opened) | (Table::FilesDeleted, Verb::Deleted) => {
+                [account(), object, ""]
+            }
+            (Table::Devices, Verb::Attached) => [object, value(Slot::Detail), ""],
+            (Table::Downloads, Verb::Downloaded) => [account(), object, value(Slot::Origin)],
+            (Table::BytesSent, Verb::Sent) => [self.text(node.program), "", ""],
+            (Table::BytesSent, Verb::Connected) if node.get(Slot::Detail).is_some() => {
+                [value(Slot::OwnAddress), self.text(node.get(Slot::Station).or(node.peer)), ""]
+            }
+            _ => return None,
+        })
+    }
+
+    /// Each row, and whether its program is foreign.
+    fn stack<'g>(
+        &'g self,
+        facts: impl Iterator<Item = (Vec<String>, &'g Node)>,
+        sums_bytes: bool,
+    ) -> Vec<(TableRow, bool)> {
+        let mut rows = BTreeMap::<_, (TableRow, bool)>::new();
+        for (values, node) in facts {
+            let host = &self.host(node.host).name;
+            let (row, _) = rows.entry((host, values)).or_insert_with_key(|(_, values)| {
+                let refs = vec![node.reference.to_string()];
+                let row = TableRow {
+                    host: host.clone(),
+                    values: values.clone(),
+                    count: 0,
+                    bytes: None,
+                    first_seen: node.time,
+                    last_seen: None,
+                    refs,
+                };
+                (row, self.path(node.program).place == Place::Foreign)
+            });
+            row.count += 1;
+            row.last_seen = row.last_seen.max(node.time);
+            row.refs.splice(1.., (row.count > 1).then(|| node.reference.to_string()));
+            if sums_bytes {
+                row.bytes = Some(
+                    row.bytes
+                        .unwrap_or(0)
+                        .saturating_add(self.value(node, Slot::Detail).parse().unwrap_or(0)),
+                );
+            }
+        }
+        rows.into_values().collect()
+    }
+
+    /// The facts that name an entity, in order of time.
+    fn naming(&self, kind: EntityKind, value: &str) -> impl Iterator<Item = &Node> {
+        let key = self.texts.find(&match kind {
+            EntityKind::Account => account_key(value),
+            EntityKind::Address => address_of(value).map(|it| it.to_string()).unwrap_or_default(),
+            EntityKind::Host => host_key(value),
+            EntityKind::Path if value.contains(['\\', '/']) => path_key(value),
+            EntityKind::Path => file_name(value),
+            _ => value.to_lowercase(),
+        });
+        let is = move |sym: Sym| {
+            sym.is_some()
+                && self
+                    .text(sym)
+                    .trim_start_matches('\\')
+                    .eq_ignore_ascii_case(value.trim_start_matches('\\'))
+        };
+        let is_host = move |host| self.host(host).keys.contains(&host_key(value));
+        self.nodes.iter().filter(move |node| match kind {
+            EntityKind::Account => key.is_some() && [node.who, node.whom].contains(&key),
+            EntityKind::Address | EntityKind::Domain => self.peers_of(node).any(|peer| peer == key),
+            EntityKind::Host => node.peer_host.is_some_and(is_host) || key.is_some() && node.peer == key,
+            EntityKind::Path => {
+                key.is_some()
+                    && self
+                        .files_of(node)
+                        .chain([node.program])
+                        .any(|it| [self.path(it).key, self.path(it).name].contains(&key))
+            }
+            EntityKind::Hash => is(node.get(Slot::Hash)),
+            EntityKind::Url => is(node.get(Slot::Origin)) || self.mentioned(node).any(|(_, it)| is(it)),
+            EntityKind::Autostart => node.verb == Verb::Installed && is(node.get(Slot::Object)),
+            EntityKind::Device => node.verb == Verb::Attached && is(node.get(Slot::Object)),
+        })
+    }
+
+    /// The refs of the facts that name an entity.
+    pub fn refs_naming(&self, kind: EntityKind, value: &str) -> Vec<String> {
+        self.naming(kind, value).map(|node| node.reference.to_string()).collect()
+    }
+
+    /// What an entity did and what was done to it, in order of time. Each row's values are a verb and a sentence.
+    pub fn entity(&self, kind: EntityKind, value: &str) -> Vec<TableRow> {
+        let told = self.naming(kind, value).map(|node| {
+            (vec![node.verb.name().to_owned(), clause(self, node, None, &mut Vec::new()).briefly()], node)
+        });
+        let mut rows: Vec<_> = self.stack(told, false).into_iter().map(|(row, _)| row).collect();
+        rows.sort_by_key(|row| (row.first_seen.is_none(), row.first_seen));
+        rows
+    }
+}

@@ -1,0 +1,62 @@
+//! The weakest tie: the same host, at about the same time. Default logging often leaves no other.
+
+use dart_core::{Effect, Verb};
+
+use super::{Tie, Tracer};
+use crate::graph::{HOUR, HostId, Key, MINUTE, Map, NodeId, Sym};
+
+/// Strong signs this close together on a host are taken for one incident.
+const SEEDS_APART_SECONDS: i64 = HOUR;
+/// How long after a seed a weak sign, or a change that nothing explains, is noted beside it.
+const BESIDE_SECONDS: i64 = 10 * MINUTE;
+
+impl Tracer<'_> {
+    pub(crate) fn tie_by_time(&mut self) {
+        let graph = self.graph;
+        let mut seeds: Vec<_> = self.reached.iter().copied().filter(|&id| self.is_seed(id)).collect();
+        seeds.sort_unstable();
+        let mut latest = Map::<HostId, NodeId>::default();
+        for id in seeds {
+            let node = graph.node(id);
+            // The internet knocks at every hour, so an attempt from there is near everything.
+            if node.is_inbound() && graph.is_public(node.peer) && !node.is_logon() {
+                continue;
+            }
+            let is_close = |it: &&NodeId| {
+                node.time.is_none() || node.second - graph.node(**it).second <= SEEDS_APART_SECONDS
+            };
+            if let Some(&before) = latest.get(&node.host).filter(is_close) {
+                self.admit(id, before, Tie::Time);
+                self.admit(before, id, Tie::Time);
+            }
+            // Clearing a log hides what came before it, so time alone ties it to nothing later.
+            if graph.how(node) != "cleared" {
+                latest.insert(node.host, id);
+                self.take_beside(id);
+            }
+        }
+    }
+
+    fn take_beside(&mut self, seed: NodeId) {
+        let graph = self.graph;
+        let node = graph.node(seed);
+        let seconds = [node.second, node.second + BESIDE_SECONDS];
+        if node.time.is_none() {
+            return;
+        }
+        for verb in
+            Verb::ALL.iter().copied().filter(|verb| !matches!(verb, Verb::Described | Verb::Requested))
+        {
+            self.take(Key::Verb(node.host, verb), seconds, seed, Tie::Time, |tracer, id, it| {
+                let is_weak_sign = tracer.signs.on(id).is_some_and(|sign| sign.is_own && !sign.is_strong());
+                let is_change = matches!(verb, Verb::Installed | Verb::ChangedAccount | Verb::ChangedDefence)
+                    && it.effect == Effect::Happened;
+                let is_colleagues = it.who.is_some() && node.who.is_some() && it.who != node.who
+                    || it.is_inbound() && it.peer != Sym::NONE && it.peer != node.peer;
+                let is_told =
+                    is_weak_sign && graph.habit(it).is_none() || is_change && tracer.is_deed(id, it);
+                (is_told && !is_colleagues && !tracer.is_seed(id)).then_some(Tie::Time)
+            });
+        }
+    }
+}

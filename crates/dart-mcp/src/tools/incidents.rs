@@ -1,0 +1,175 @@
+//! The incidents, their steps, and traces from anywhere.
+
+use std::collections::HashMap;
+
+use dart_audit::Group;
+use dart_case::Case;
+use dart_core::EntityKind;
+use dart_corr::{Cleared, Incident, Investigation, Method, Step};
+use dart_store::{Many, Page};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::leads::by_rules;
+use super::members;
+use super::search::record;
+use super::steps::groups_of;
+use crate::Tool;
+use crate::tool::{Found, Result, ToolError};
+
+/// An incident's outline. `get_steps` has them all.
+const MAX_OUTLINED: usize = 15;
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        Tool::query(
+            "get_incidents",
+            "Traces back and forward from every seed, and lists the connected pieces, the gravest first. Each has its \
+             hosts, tactics, points, way in and an outline, and cites the record that it begins with.",
+            incidents,
+        ),
+        Tool::query(
+            "get_steps",
+            "Lists the incidents' steps, the gravest first. Each is one thing that was done, with its title, description, \
+             severity, reasons, tie and entities. A finding that cites all of a step's records takes its place in the story.",
+            steps,
+        ),
+        Tool::query(
+            "get_cleared_suspects",
+            "Lists the remote logons and autostarts that happened during a confirmed incident, and that their own history \
+             clears. Each cites the suspect, and then the earlier record.",
+            cleared,
+        ),
+        Tool::query(
+            "trace",
+            "Traces back to the way in and forward to all that followed, from some records or from one entity, whether or \
+             not a rule matched. It gives the steps in order of time.",
+            trace,
+        ),
+    ]
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct OfMethod {
+    method: Method,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Steps {
+    /// Only those of one incident, such as I-1.
+    incident: Option<String>,
+    /// Only those with one of these ATT&CK tactics.
+    tactic: Many<String>,
+    method: Method,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Start {
+    /// The records to start from.
+    #[serde(rename = "ref")]
+    refs: Many<String>,
+    /// Or the kind of an entity to start from.
+    kind: Option<EntityKind>,
+    /// That entity's name, address, path or hash.
+    value: Option<String>,
+    method: Method,
+}
+
+fn found(case: &Case, all: &Investigation, total: usize, groups: Vec<Group>) -> Found {
+    let mut found = by_rules(case, total, groups);
+    found.answer.derived = members(json!({ "is_complete": !all.is_cut }));
+    found
+}
+
+fn incidents(case: &Case, OfMethod { method }: OfMethod, page: Page) -> Result<Found> {
+    let all = case.investigation(&method)?;
+    let mut by_incident = HashMap::<_, Vec<&Step>>::new();
+    for step in &all.steps {
+        step.traced.incident.iter().for_each(|id| by_incident.entry(id).or_default().push(step));
+    }
+    let told: Vec<_> = all.incidents.iter().filter_map(|it| Some((it, by_incident.get(&it.id)?))).collect();
+    let groups = page.of(&told).map(|(incident, steps)| outline(incident, steps)).collect();
+    Ok(found(case, &all, told.len(), groups))
+}
+
+/// `steps` come gravest first, and there is at least one.
+fn outline(incident: &Incident, steps: &[&Step]) -> Group {
+    let starts = steps.iter().filter(|step| step.traced.is_start);
+    let start = starts.min_by_key(|step| step.first_seen).unwrap_or(&steps[0]);
+    let mut outlined = steps[..steps.len().min(MAX_OUTLINED)].to_vec();
+    outlined.sort_by_key(|step| (step.first_seen.is_none(), step.first_seen));
+    let lines = outlined
+        .iter()
+        .map(|step| json!({ "time": step.first_seen, "host": step.host, "title": step.title }));
+    let is_way_in = start.traced.is_start && start.traced.trail_ends.is_none();
+    let measures = [("points", incident.points as usize), ("signs", incident.signs), ("steps", steps.len())];
+    Group {
+        count: steps.iter().map(|step| step.count).sum(),
+        first_seen: incident.first_seen,
+        last_seen: incident.last_seen,
+        refs: start.refs.iter().take(2).cloned().collect(),
+        measures: measures.into_iter().map(|(name, value)| (name.to_owned(), value as u64)).collect(),
+        about: members(json!({
+            "id": incident.id, "is_confirmed": incident.is_confirmed, "severity": steps[0].severity,
+            "hosts": incident.hosts, "tactics": incident.tactics, "way_in": is_way_in.then_some(&start.title),
+            "way_in_kind": is_way_in.then(|| start.verb.name()), "trail_ends": start.traced.trail_ends,
+            "outline": lines.collect::<Vec<_>>(),
+        })),
+        ..Group::default()
+    }
+}
+
+fn steps(case: &Case, Steps { incident, tactic, method }: Steps, page: Page) -> Result<Found> {
+    let all = case.investigation(&method)?;
+    if let Some(unknown) = incident.as_ref().filter(|id| all.incidents.iter().all(|it| it.id != **id)) {
+        return Err(ToolError::Refused(format!(
+            "there is no incident {unknown:?}; get_incidents lists them"
+        )));
+    }
+    let is_wanted = |step: &&Step| {
+        (incident.is_none() || step.traced.incident == incident)
+            && (tactic.is_empty() || step.tactics.iter().any(|own| tactic.contains(own)))
+    };
+    let steps: Vec<_> = all.steps.iter().filter(|step| step.is_reported).filter(is_wanted).collect();
+    Ok(found(case, &all, steps.len(), groups_of(case, &all, page.of(steps.iter().copied()))))
+}
+
+fn cleared(case: &Case, OfMethod { method }: OfMethod, page: Page) -> Result<Found> {
+    let all = case.investigation(&method)?;
+    let suspects: Vec<_> =
+        all.incidents.iter().flat_map(|it| it.cleared.iter().map(move |one| (&it.id, one))).collect();
+    let group = |&(incident, Cleared { what, reference, proof }): &(&String, &Cleared)| Group {
+        count: 2,
+        refs: vec![reference.clone(), proof.clone()],
+        about: members(json!({ "incident": incident, "what": what })),
+        ..Group::default()
+    };
+    Ok(found(case, &all, suspects.len(), page.of(&suspects).map(group).collect()))
+}
+
+fn trace(case: &Case, Start { refs, kind, value, method }: Start, page: Page) -> Result<Found> {
+    let picked = match (&*refs, kind.zip(value)) {
+        ([], Some((kind, value))) => case.graph()?.refs_naming(kind, &value),
+        ([_, ..], None) => refs.iter().map(|it| Ok(record(case, it)?.reference)).collect::<Result<_>>()?,
+        _ => return Err(ToolError::Refused("give either `ref`, or both `kind` and `value`".into())),
+    };
+    if picked.is_empty() {
+        let mut found = by_rules(case, 0, Vec::new());
+        found
+            .answer
+            .notes
+            .push("No fact names it. search_records also looks in the text of other records.".into());
+        return Ok(found);
+    }
+    let all = case.trace_from(&picked, &method)?;
+    let mut steps: Vec<_> = all.steps.iter().filter(|step| step.traced.incident.is_some()).collect();
+    steps.sort_by_key(|step| (step.first_seen.is_none(), step.first_seen));
+    let mut groups = groups_of(case, &all, page.of(steps.iter().copied()));
+    // Anyone can trace from anything, so these steps must not pass for the case's own incidents.
+    groups.iter_mut().filter_map(|group| group.traced.as_mut()).for_each(|traced| traced.incident = None);
+    Ok(found(case, &all, steps.len(), groups))
+}

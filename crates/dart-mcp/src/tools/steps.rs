@@ -1,0 +1,67 @@
+//! A step of the investigation as a tool's group.
+
+use std::collections::HashMap;
+
+use dart_audit::Group;
+use dart_case::Case;
+use dart_core::Verb;
+use dart_core::identity::file_name;
+use dart_corr::{Investigation, Step, Tie};
+use serde_json::json;
+
+use super::leads::credit;
+use super::members;
+
+/// A step's strongest rules say all that its weaker ones do.
+const MAX_CREDITED: usize = 12;
+
+pub(super) fn groups_of<'s>(
+    case: &Case,
+    all: &Investigation,
+    steps: impl Iterator<Item = &'s Step>,
+) -> Vec<Group> {
+    let tactics: HashMap<_, _> = all.incidents.iter().map(|it| (&it.id, &it.tactics[..])).collect();
+    let group = |step: &Step| {
+        let nearby = step.traced.incident.as_ref().and_then(|id| tactics.get(id).copied());
+        group_of(case, step, nearby.unwrap_or_default())
+    };
+    steps.map(group).collect()
+}
+
+fn group_of(case: &Case, step: &Step, incident_tactics: &[String]) -> Group {
+    let rules = &case.rules().matched;
+    let strongest = step.rules.first().map(|&rule| &rules[rule]);
+    let link = step.tie.map(|tie| match tie {
+        Tie::File => "program",
+        Tie::Time | Tie::Earlier => "time",
+        _ => "lineage",
+    });
+    let (kind, subject) = match step.verb {
+        Verb::Connected => ("connections", step.peer.clone()),
+        Verb::Ran => ("commands", step.process.as_deref().map(file_name)),
+        verb => (verb.name(), step.gist.clone()),
+    };
+    let mut measures = step.measures.clone();
+    measures.extend(step.explanation.as_ref().and_then(|it| it.item).map(|item| ("item".to_owned(), item)));
+    let nearby: Vec<_> = incident_tactics.iter().filter(|it| !step.tactics.contains(it)).collect();
+    Group {
+        count: step.count,
+        first_seen: step.first_seen,
+        last_seen: step.last_seen,
+        refs: step.refs.clone(),
+        rules: step.rules.iter().take(MAX_CREDITED).map(|&rule| credit(&rules[rule])).collect(),
+        measures,
+        traced: Some(step.traced.clone()),
+        about: members(json!({
+            "title": step.title, "description": step.description, "severity": step.severity,
+            "status": if step.is_confirmed { "confirmed" } else { "unresolved" },
+            "confidence": (step.confidence * 100.0).round() / 100.0, "score": step.score, "reasons": step.reasons,
+            "tactic": step.tactics.first(), "tactics": step.tactics, "techniques": step.techniques, "tactics_nearby": nearby,
+            "tie": step.tie, "link": link, "explanation": step.explanation.as_ref().map(|it| it.kind),
+            "host": step.host, "user": step.user, "process": step.process, "kind": kind, "subject": subject,
+            "gist": step.gist, "sources": step.sources, "is_pattern": step.is_pattern,
+            "rule_level": strongest.map(|it| it.level), "builtin": strongest.is_some_and(|it| it.builtin),
+            "hunting": strongest.is_some_and(|it| it.hunting),
+        })),
+    }
+}

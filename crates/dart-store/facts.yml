@@ -1,0 +1,280 @@
+# Which fact each record gives. The first row that takes a record wins. docs/investigation.md explains the keys.
+#
+# A slot's value is a field's name, `=text` for fixed text, a list to take the first of, or a map:
+# {from, values} translates, and {from, after, until} cuts a piece out. `@kind` is the meaning of the record's time.
+slots:
+  subject: {account: SubjectUserName, sid: SubjectUserSid, session: SubjectLogonId}
+  sysmon: {account: User, process: Image, process_guid: ProcessGuid, process_id: ProcessId}
+  logger: {sid: Security_UserID}
+  unix: {account: user, session: ses}
+  windows_logon:
+    account: TargetUserName
+    sid: TargetUserSid
+    address: IpAddress
+    station: WorkstationName
+    detail: AuthenticationPackageName
+    how:
+      from: LogonType
+      values: {2: console, 3: network, 4: batch, 5: service, 7: unlock, 8: network, 9: other_credentials,
+               10: remote_desktop, 11: console, 12: remote_desktop, 13: unlock}
+
+rows:
+  # Sysmon, on Windows and on Linux
+  - log: &sysmon [Microsoft-Windows-Sysmon/Operational, Linux-Sysmon/Operational]
+    events: [1]
+    fact: ran
+    with: [sysmon]
+    slots: {session: LogonId, command: CommandLine, parent: ParentImage, parent_guid: ParentProcessGuid,
+            parent_id: ParentProcessId, parent_command: ParentCommandLine,
+            hash: [{from: Hashes, after: SHA256=, until: ","}, {from: Hashes, after: SHA1=, until: ","}, {from: Hashes, after: MD5=, until: ","}]}
+  - {log: *sysmon, events: [3], when: {Initiated: ["false"]}, fact: accepted, with: [sysmon],
+     slots: {address: SourceIp, own_address: DestinationIp, port: DestinationPort, how: Protocol}}
+  - {log: *sysmon, events: [3], fact: connected, with: [sysmon],
+     slots: {address: DestinationIp, own_address: SourceIp, port: DestinationPort, station: DestinationHostname, how: Protocol}}
+  - {log: *sysmon, events: [22], fact: resolved, with: [sysmon], slots: {station: QueryName, detail: QueryResults}}
+  - log: *sysmon
+    events: [8]
+    fact: injected
+    slots: {account: SourceUser, process: SourceImage, process_guid: SourceProcessGuid, process_id: SourceProcessId,
+            object: TargetImage, object_id: TargetProcessGuid, detail: StartAddress}
+  - {log: *sysmon, events: [11, 15], when: {TargetFilename: ["*:Zone.Identifier"]}, fact: downloaded, with: [sysmon],
+     slots: {object: {from: TargetFilename, until: ":Zone.Identifier"}, origin: {from: Contents, after: HostUrl=, until: " "}}}
+  - log: *sysmon
+    events: [11]
+    when: {TargetFilename: ['*\Start Menu\Programs\Startup\*']}
+    fact: installed
+    with: [sysmon]
+    slots: {object: TargetFilename, command: TargetFilename, how: =startup file}
+  - log: *sysmon
+    events: [11]
+    when: {TargetFilename: ["/etc/cron*", "/var/spool/cron/*", "/etc/systemd/system/*", "*/authorized_keys"]}
+    fact: installed
+    with: [sysmon]
+    slots: {object: TargetFilename, how: =startup file}
+  - {log: *sysmon, events: [11], only: notable_file, fact: wrote, with: [sysmon], slots: {object: TargetFilename}}
+  - {log: *sysmon, events: [23, 26], only: notable_file, fact: deleted, with: [sysmon], slots: {object: TargetFilename}}
+  - log: *sysmon
+    events: [13]
+    when: {TargetObject: ['*\CurrentVersion\Run\*', '*\CurrentVersion\RunOnce\*', '*\Policies\Explorer\Run\*',
+                          '*\UserInitMprLogonScript', '*\Winlogon\Shell', '*\Winlogon\Userinit', '*\Debugger']}
+    fact: installed
+    with: [sysmon]
+    slots: {object: TargetObject, command: Details, how: =registry value}
+
+  # The Security log: logons
+  - {log: Security, events: [4624], fact: logged_on, with: [windows_logon], slots: {session: TargetLogonId}}
+  - {log: Security, events: [4625], fact: logged_on, effect: failed, with: [windows_logon],
+     slots: {process: ProcessName, process_id: ProcessId}}
+  - {log: Security, events: [4634, 4647], unless: {TargetUserName: ["*$"]}, fact: logged_off,
+     slots: {account: TargetUserName, session: TargetLogonId}}
+  - {log: Security, events: [4778], fact: logged_on,
+     slots: {account: AccountName, session: LogonID, address: ClientAddress, station: ClientName, how: =remote_desktop}}
+  - log: Security
+    events: [4648]
+    unless: {TargetServerName: [localhost]}
+    fact: went_to
+    with: [subject]
+    slots: {object: TargetUserName, station: TargetServerName, address: IpAddress, process: ProcessName, process_id: ProcessId, detail: TargetInfo}
+  - {log: Security, events: [4768, 4769, 4776], when: {Status: ["0x0", "0", "0x00000000"]}, fact: authenticated,
+     slots: &ticket {account: TargetUserName, address: IpAddress, station: Workstation, object: ServiceName, detail: TicketEncryptionType}}
+  - {log: Security, events: [4768, 4771, 4776], fact: authenticated, effect: failed, slots: *ticket}
+
+  # The Security log: programs, shares and connections
+  - log: Security
+    events: [4688]
+    fact: ran
+    slots: {account: [TargetUserName, SubjectUserName], sid: [TargetUserSid, SubjectUserSid], session: [TargetLogonId, SubjectLogonId],
+            process: NewProcessName, process_id: NewProcessId, parent: ParentProcessName, parent_id: ProcessId, command: CommandLine}
+  - {log: Security, events: [5140, 5145], unless: {SubjectUserName: ["*$"]}, fact: used_share, with: [subject],
+     slots: {address: IpAddress, object: RelativeTargetName, detail: ShareName}}
+  - {log: Security, events: [4663], when: {ObjectType: [File], AccessMask: ["0x10000"]}, only: notable_file, fact: deleted, with: [subject],
+     slots: &audited_file {object: ObjectName, process: ProcessName, process_id: ProcessId}}
+  - {log: Security, events: [4663], when: {ObjectType: [File], AccessMask: ["0x2", "0x4", "0x6"]}, only: notable_file, fact: wrote,
+     with: [subject], slots: *audited_file}
+  - {log: Security, events: [4663], when: {ObjectType: [File]}, only: notable_file, fact: opened, with: [subject], slots: *audited_file}
+  - {log: Security, events: [5156], when: {Direction: ["%%14593", Outbound], Protocol: ["6"]}, fact: connected,
+     slots: {process: Application, process_id: [ProcessID, ProcessId], address: DestAddress, port: DestPort, own_address: SourceAddress, how: =tcp}}
+
+  # Autostarts
+  - {log: Security, events: [4697], fact: installed, with: [subject], slots: {object: ServiceName, command: ServiceFileName, how: =service}}
+  - {log: System, events: [7045], fact: installed, with: [logger], slots: {object: ServiceName, command: ImagePath, how: =service}}
+  - log: Security
+    events: [4698, 4702]
+    fact: installed
+    with: [subject]
+    slots:
+      object: TaskName
+      how: =task
+      command: [{from: TaskContent, after: <Command>, until: </Command>}, {from: TaskContentNew, after: <Command>, until: </Command>}]
+      detail: [{from: TaskContent, after: <Arguments>, until: </Arguments>}, {from: TaskContentNew, after: <Arguments>, until: </Arguments>}]
+  - {log: Microsoft-Windows-TaskScheduler/Operational, events: [106], fact: installed, slots: {account: UserContext, object: TaskName, how: =task}}
+  - {log: Microsoft-Windows-WMI-Activity/Operational, events: [5861], fact: installed, slots: {object: CONSUMER, how: =WMI subscription}}
+  - {artifacts: [task_xml], fact: installed, slots: {account: author, object: task, command: command_line, how: =task}}
+  - {artifacts: [task_cache], fact: installed, effect: present, slots: {object: task, command: command_line, how: =task}}
+  - {artifacts: [services], fact: installed, effect: present, slots: {object: name, command: command_line, how: =service}}
+  - {artifacts: [run_keys, autostart], unless: {windows_default: ["true"]}, fact: installed, effect: present,
+     slots: {account: user, object: [name, key], command: [command_line, path], detail: key, how: =registry value}}
+  - {artifacts: [wmi], fact: installed, effect: present,
+     slots: {sid: user, object: [name, consumer], command: [command_line, query, script], how: =WMI subscription}}
+  - {artifacts: [crontab], when: {command_line: ["*"]}, fact: installed, effect: present,
+     slots: {account: user, object: schedule, command: command_line, how: =cron job}}
+  - {artifacts: [systemd_unit], fact: installed, effect: present, slots: {object: unit, command: command_line, how: =systemd unit}}
+  - {artifacts: [launchd], fact: installed, effect: present, slots: {account: user, object: label, command: command_line, how: =launchd job}}
+  - {artifacts: [startup_script], fact: installed, effect: present, slots: {account: user, object: trigger, command: command_line, how: =startup script}}
+  - {artifacts: [authorized_key], fact: installed, effect: present, slots: {account: user, object: key_fingerprint, detail: comment, how: =SSH key}}
+
+  # Accounts and defences
+  - log: Security
+    events: [4720, 4722, 4724, 4726]
+    fact: changed_account
+    with: [subject]
+    slots: {object: TargetUserName, object_id: TargetSid, how: {from: EventID, values: {4720: created, 4722: enabled, 4724: password, 4726: deleted}}}
+  - {log: Security, events: [4728, 4732, 4756], fact: changed_account, with: [subject],
+     slots: {object: {from: MemberName, after: CN=, until: ","}, object_id: MemberSid, detail: TargetUserName, origin: TargetSid, how: =joined}}
+  - {log: Security, events: [1102], fact: changed_defence, with: [subject], slots: {how: =cleared, object: Channel}}
+  - {log: System, events: [104], provider: Microsoft-Windows-Eventlog, fact: changed_defence, with: [logger],
+     slots: {account: SubjectUserName, how: =cleared, object: [Channel_1, EventData_Channel, UserData_Channel]}}
+  - {log: Security, events: [4719], unless: {SubjectUserName: ["*$"]}, fact: changed_defence, with: [subject], slots: {how: =audit policy}}
+  - {log: &defender Microsoft-Windows-Windows Defender/Operational, events: [5001, 5010, 5012], fact: changed_defence, slots: {how: =protection off}}
+  - {log: *defender, events: [5007], when: {New Value: ['*\Exclusions\*']}, fact: changed_defence, slots: {how: =exclusion, object: New Value}}
+  - {log: *defender, events: [1006, 1116], fact: detected, slots: &threat {account: Detection User, detail: Threat Name,
+     object: [{from: Path, after: ":_", until: ";"}, Path]}}
+  - {log: *defender, events: [1007, 1117], when: {Action ID: ["1", "2", "3", "10"]}, fact: detected, effect: blocked, slots: *threat}
+  - {log: *defender, events: [1007, 1117], fact: detected, slots: *threat}
+  - {artifacts: [defender_detection, defender_mplog], when: {threat: ["*"]}, fact: detected,
+     slots: {account: user, detail: threat, object: [path, command_line, resource], hash: hash}}
+
+  # Remote Desktop, WinRM and OpenSSH
+  - {log: &sessions Microsoft-Windows-TerminalServices-LocalSessionManager/Operational, events: [21, 25], when: {Address: ["*.*", "*:*"]},
+     fact: logged_on, slots: {account: User, session: SessionID, address: Address, how: =remote_desktop}}
+  - {log: *sessions, events: [21, 25], fact: logged_on, slots: {account: User, session: SessionID, how: =console}}
+  - {log: *sessions, events: [23, 24], fact: logged_off, slots: {account: User, session: SessionID}}
+  - {log: Microsoft-Windows-TerminalServices-RemoteConnectionManager/Operational, events: [1149], when: {Param1: ["*"]}, fact: logged_on,
+     slots: {account: Param1, address: Param3, how: =remote_desktop}}
+  - {log: &transport Microsoft-Windows-RemoteDesktopServices-RdpCoreTS/Operational, events: [131], fact: accepted,
+     slots: {address: [{from: ClientIP, after: "[", until: "]"}, {from: ClientIP, until: ":"}], how: =remote_desktop}}
+  - {log: *transport, events: [140], fact: logged_on, effect: failed, slots: {address: IPString, how: =remote_desktop}}
+  - {log: &client Microsoft-Windows-TerminalServices-RDPClient/Operational, events: [1024], fact: went_to, with: [logger],
+     slots: {station: Value, how: =remote_desktop}}
+  - {log: *client, events: [1102], fact: went_to, with: [logger], slots: {address: Value, how: =remote_desktop}}
+  - {artifacts: [rdp_client], fact: went_to, slots: {account: user, station: destination, object: remote_user, how: =remote_desktop}}
+  - {log: Microsoft-Windows-WinRM/Operational, events: [6], fact: went_to, with: [logger], slots: {station: {from: connection, until: /}, how: =winrm}}
+
+  # PowerShell and shell histories
+  - {log: Microsoft-Windows-PowerShell/Operational, events: [4104], fact: scripted, with: [logger],
+     slots: {command: ScriptBlockText, object: Path, process_id: [Execution_ProcessID, Export_ExecutionProcessID, ExecutionProcessID]}}
+  - {artifacts: [powershell_script], only: hit, fact: scripted,
+     slots: {account: user, sid: user_sid, command: script, detail: decoded, object: path, process: process}}
+  - {artifacts: [bash_history, zsh_history, fish_history, powershell_history, powershell_transcript], when: {command_line: ["*"]},
+     fact: scripted, slots: {account: user, command: command_line, how: =typed}}
+
+  # Traces of programs and files
+  - {artifacts: [prefetch, bam, userassist, pca], when: {process: ["*"]}, fact: ran, slots: {account: user, process: process, how: =trace}}
+  - {artifacts: [amcache, shimcache], when: {path: ["*"]}, fact: wrote, effect: present, slots: {object: path, hash: hash}}
+  - {artifacts: [recent_item], when: {command_line: ["*"]}, fact: scripted, slots: {account: user, command: command_line, how: =typed}}
+  - {artifacts: [jumplist, recent_item], when: {"@kind": [last_opened, last_used]}, fact: opened, slots: {account: user, object: [path, listed_path]}}
+  - {artifacts: [activitiescache], when: {path: ["*"]}, fact: opened, slots: {account: user, object: path}}
+  - {artifacts: [lnk], when: {"@kind": [target_accessed]}, only: notable_file, fact: opened, effect: present, slots: {account: user, object: [path, network_path]}}
+  - {artifacts: [shellbags], unless: {"@kind": ["folder_*"]}, fact: opened, slots: {account: user, object: path}}
+  - {artifacts: [recyclebin], fact: deleted, slots: {sid: user, object: path}}
+  - {artifacts: [usnjrnl], when: {action: [created]}, only: notable_file, fact: wrote, slots: {object: [path, name]}}
+  - {artifacts: [usnjrnl], when: {action: [deleted]}, only: notable_file, fact: deleted, slots: {object: [path, name]}}
+  - {artifacts: [usnjrnl], when: {action: [renamed_to]}, only: notable_file, fact: renamed, slots: {object: [path, name]}}
+  - {artifacts: [mft], when: {"@kind": [fn_created, file_created]}, only: notable_file, fact: wrote, slots: {object: path}}
+  - {artifacts: [fsevents], when: {changes: [created]}, only: notable_file, fact: wrote, slots: {object: path}}
+  - {artifacts: [file], only: hit, fact: wrote, effect: present, slots: {object: path, hash: hash}}
+  - {artifacts: [chromium_downloads, firefox_downloads, safari_downloads, internet_explorer_downloads, lsquarantine, zone_identifier],
+     fact: downloaded, slots: {account: user, object: [path, url], origin: url}}
+  - {artifacts: [email_attachment], when: {"@kind": [received]}, fact: downloaded,
+     slots: {object: name, detail: from, hash: hash, how: =mail}}
+  - {log: Microsoft-Windows-Bits-Client/Operational, events: [16403], fact: downloaded,
+     slots: {account: User, object: LocalName, origin: RemoteName, how: =bits}}
+  - {artifacts: [usb_device, usbstor], unless: {"@kind": [last_removed]}, fact: attached,
+     slots: {object: device, detail: [reported_name, description], how: {from: functions, join: " "}, object_id: serial}}
+  - {artifacts: [srum], when: {kind: [network_usage]}, fact: sent, slots: {sid: user, process: process, detail: bytes_sent}}
+
+  # Linux and macOS
+  - artifacts: &unix_logs [auth_log, syslog, journal, cron_log, unified_log, utmp, auditd]
+    when: {action: [login_succeeded, root_login]}
+    fact: logged_on
+    slots: &unix_logon {account: user, session: [ses, pid], address: address, station: remote_host, detail: method,
+                        origin: key_fingerprint, how: [{from: address, is: ssh}, {from: remote_host, is: ssh}, =console]}
+  - {artifacts: *unix_logs, when: {action: [login_failed]}, fact: logged_on, effect: failed,
+     slots: {account: user, address: address, station: remote_host, how: =ssh, object_id: count}}
+  - {artifacts: *unix_logs, when: {action: [session_closed, logout]}, unless: {service: [cron, sudo, su]}, fact: logged_off,
+     slots: {account: user, session: [ses, pid]}}
+  - {artifacts: [auditd], when: {type: [USER_END], process: ["*/sshd*"]}, fact: logged_off, slots: {session: ses}}
+  - {artifacts: [auditd], when: {action: [process_started]}, fact: ran, with: [unix],
+     slots: {process: process, command: command_line, process_id: pid, parent_id: ppid}}
+  - {artifacts: *unix_logs, when: {action: [sudo]}, fact: ran, with: [unix],
+     slots: {process: {from: command_line, until: " "}, command: command_line, object: target_user, how: =sudo}}
+  - {artifacts: *unix_logs, when: {action: [sudo_denied]}, fact: ran, effect: failed, with: [unix], slots: {command: command_line, how: =sudo}}
+  - {artifacts: *unix_logs, when: {action: [su]}, fact: changed_account, with: [unix], slots: {object: target_user, how: =became}}
+  - {artifacts: *unix_logs, when: {action: [cron_command]}, fact: ran, slots: {account: user, command: command_line, how: =cron}}
+  - {artifacts: *unix_logs, when: {action: [crontab_changed]}, fact: installed, slots: {account: user, object: target_user, how: =cron table}}
+  - artifacts: *unix_logs
+    when: {action: [user_added, user_deleted, user_changed, password_changed, group_member_added]}
+    fact: changed_account
+    with: [unix]
+    slots:
+      object: target_user
+      detail: group
+      origin: group
+      how: {from: action, values: {user_added: created, user_deleted: deleted, user_changed: changed, password_changed: password,
+                                   group_member_added: joined}}
+  - {artifacts: [auditd], when: {action: [audit_disabled]}, fact: changed_defence, with: [unix], slots: {how: =audit policy}}
+  - {artifacts: [auditd], when: {address: ["*"], port: ["*"], syscall: [connect, "42", "203"]}, fact: connected, with: [unix],
+     slots: {process: process, process_id: pid, address: address, port: port}}
+
+  # Web servers and the network
+  - {artifacts: [access_log, iis], when: {status: ["4*", "5*"]}, fact: requested, effect: failed,
+     slots: &request {address: address, object: uri, command: query, how: method, own_address: server_address}}
+  - {artifacts: [access_log, iis], fact: requested, slots: *request}
+  - {artifacts: [flow, tls, http], fact: connected,
+     slots: {own_address: source_address, address: address, port: port, station: domain, origin: url, detail: bytes_sent, how: =traffic}}
+  - {artifacts: [dns], fact: resolved, slots: {own_address: source_address, station: domain, how: =traffic}}
+
+  # The host itself
+  - {log: Security, events: [4608], fact: described, slots: {how: =boot}}
+  - {log: System, events: [12], provider: Microsoft-Windows-Kernel-General, fact: described, slots: {how: =boot}}
+  - {artifacts: [utmp], when: {action: [boot]}, fact: described, slots: {how: =boot}}
+  - {log: System, events: [19, 43], provider: Microsoft-Windows-WindowsUpdateClient, unless: {updateTitle: ["*KB2267602*"]},
+     fact: described, slots: {how: =update, object: updateTitle}}
+  - {log: Application, events: [1033], provider: MsiInstaller, fact: described, slots: {how: =software, object: Data}}
+  - {artifacts: [package_log], when: {package: ["*"]}, fact: described, slots: {how: =software, object: package}}
+  - {log: System, events: [2003, 2004], provider: Microsoft-Windows-Setup, fact: described, slots: {how: =installation}}
+  - {log: System, events: [6011], provider: EventLog, fact: described, slots: {how: =renaming}}
+  - {log: System, events: [29223], fact: described, slots: {how: =promotion}}
+  - {log: Security, events: [4727, 4731], when: {TargetSid: ["*-512", S-1-5-32-544]}, fact: described, slots: {how: =promotion}}
+  - {log: Directory Service, events: [1000, 1394], fact: described, slots: {how: =controller}}
+  - {artifacts: [registry], when: {value_name: [IPAddress, DhcpIPAddress], path: ['*\Tcpip\Parameters\Interfaces\*']},
+     unless: {inactive_control_set: ["*"]}, fact: described, slots: {how: =address, own_address: data}}
+  - artifacts: [syslog, journal]
+    when: {program: [dhclient, dhcpcd, systemd-networkd, NetworkManager, avahi-daemon]}
+    fact: described
+    slots:
+      how: =address
+      own_address: [{from: message, after: "bound to ", until: " "}, {from: message, after: "DHCPv4 address ", until: /},
+                    {from: message, after: "new lease, address=", until: " "}, {from: message, after: ": leased ", until: " "},
+                    {from: message, after: "new address record for ", until: " "}]
+
+  # Whatever else a rule or an indicator picks out
+  - only: hit
+    when: {EventID: ["*"]}
+    fact: noted
+    slots:
+      account: [User, SourceUser, SubjectUserName, UserName, TargetUserName]
+      sid: [SubjectUserSid, Security_UserID]
+      session: SubjectLogonId
+      process: [Image, SourceImage, ProcessName, Application]
+      process_guid: [ProcessGuid, SourceProcessGuid, SourceProcessGUID]
+      process_id: [ProcessId, SourceProcessId, ProcessID, Execution_ProcessID]
+      address: [IpAddress, ClientAddress, Address]
+      command: CommandLine
+      object: [TargetFilename, TargetObject, ImageLoaded, TargetImage, PipeName, ObjectDN, ObjectName, TaskName, ServiceName, Path,
+               RelativeTargetName, TargetUserName, Name, url]
+      detail: [Details, Payload, Destination, Query, Data]
+  - only: hit
+    fact: noted
+    slots: {account: user, session: ses, process: process, process_id: pid, address: address, command: command_line,
+            object: [path, target_user, url, name], station: domain, hash: hash, detail: [message, line]}

@@ -1,0 +1,125 @@
+//! Reads facts back, or draws them from the timeline where a run has none stored.
+
+use std::fs::File;
+use std::path::Path;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{TimestampMicrosecondType, UInt8Type, UInt64Type};
+use arrow_array::{Array, RecordBatch, StringArray};
+use dart_core::{Effect, Fact, StoredRecord, Time, Verb};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+
+use super::table::Table;
+use super::value::Source;
+use super::write::log_of;
+use super::{COLUMNS, FactRow, TABLE_KEY, facts_part};
+use crate::lookup::{self, lacks_column};
+use crate::{Result, Timeline};
+
+impl Timeline {
+    /// Visits every fact, part by part.
+    pub fn each_fact(&self, visit: &mut dyn FnMut(FactRow<'_>)) -> Result<()> {
+        let table = Table::get()?;
+        for part in &self.parts {
+            match stored(&facts_part(part), table)? {
+                Some(reader) => reader.build()?.try_for_each(|batch| -> Result<()> {
+                    Ok(each_stored(&batch?, visit).ok_or_else(lacks_column)?)
+                })?,
+                None => each_drawn(part, table, visit)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FactRow<'_> {
+    /// Visits the fact of a record that was picked out, which always gives one.
+    pub fn of_record(record: &StoredRecord, visit: &mut dyn FnMut(FactRow<'_>)) -> Result<()> {
+        draw(record, ("", true), Table::get()?, visit);
+        Ok(())
+    }
+}
+
+fn stored(path: &Path, table: &Table) -> Result<Option<ParquetRecordBatchReaderBuilder<File>>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let reader = ParquetRecordBatchReaderBuilder::try_new(File::open(path)?)?;
+    let mut metadata = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    let is_current = metadata.any(|pair| pair.key == TABLE_KEY && pair.value.as_ref() == Some(&table.digest));
+    Ok(is_current.then_some(reader))
+}
+
+fn each_stored(batch: &RecordBatch, visit: &mut dyn FnMut(FactRow<'_>)) -> Option<()> {
+    let column = |index: usize| batch.columns().get(index);
+    let texts: Vec<Option<&StringArray>> = batch.columns().iter().map(AsArray::as_string_opt).collect();
+    let micros = column(6)?.as_primitive_opt::<TimestampMicrosecondType>()?;
+    let tenths = column(7)?.as_primitive_opt::<UInt8Type>()?;
+    let assumed = column(8)?.as_boolean_opt()?;
+    let numbers = column(9)?.as_primitive_opt::<UInt64Type>()?;
+    for row in 0..batch.num_rows() {
+        let text = |index: usize| (*texts.get(index)?).filter(|it| it.is_valid(row)).map(|it| it.value(row));
+        visit(FactRow {
+            reference: text(0)?,
+            host: text(1),
+            log: text(2)?,
+            rules: text(3)?,
+            time: micros
+                .is_valid(row)
+                .then(|| Time::from_parts(micros.value(row), tenths.value(row)))
+                .flatten(),
+            is_assumed: assumed.value(row),
+            record_number: numbers.is_valid(row).then(|| numbers.value(row)),
+            fact: Fact {
+                verb: Verb::named(text(4)?)?,
+                effect: Effect::named(text(5)?)?,
+                values: std::array::from_fn(|slot| text(COLUMNS.len() + slot).map(Into::into)),
+            },
+        });
+    }
+    Some(())
+}
+
+fn each_drawn(part: &Path, table: &Table, visit: &mut dyn FnMut(FactRow<'_>)) -> Result<()> {
+    let reader = ParquetRecordBatchReaderBuilder::try_new(File::open(part)?)?;
+    let columns =
+        ProjectionMask::columns(reader.parquet_schema(), lookup::COLUMNS.into_iter().chain(["rules"]));
+    for batch in reader.with_projection(columns).build()? {
+        let batch = batch?;
+        let hits =
+            batch.column_by_name("rules").and_then(AsArray::as_list_opt::<i32>).ok_or_else(lacks_column)?;
+        for row in 0..batch.num_rows() {
+            let fields = serde_json::from_str(lookup::text(&batch, "fields", row).ok_or_else(lacks_column)?)?;
+            let record = lookup::record(&batch, row, fields).ok_or_else(lacks_column)?;
+            let ids = hits.value(row);
+            let ids = ids.as_string_opt::<i32>().into_iter().flatten().flatten();
+            let rules: String = ids.flat_map(|id| [id, "\n"]).collect();
+            draw(&record, (&rules, !rules.is_empty()), table, visit);
+        }
+    }
+    Ok(())
+}
+
+fn draw(
+    stored: &StoredRecord,
+    (rules, is_hit): (&str, bool),
+    table: &Table,
+    visit: &mut dyn FnMut(FactRow<'_>),
+) {
+    let record = stored.as_record();
+    let source = Source { record: &record, artifact: &stored.artifact, time_kind: &stored.time_kind };
+    if let Some(fact) = table.fact(source, is_hit) {
+        let (log, record_number) = log_of(source);
+        visit(FactRow {
+            reference: &stored.reference,
+            host: stored.host.as_deref(),
+            log,
+            rules,
+            time: stored.time,
+            is_assumed: !stored.assumed.is_empty(),
+            record_number,
+            fact,
+        });
+    }
+}
