@@ -6,7 +6,7 @@ slots:
   subject: {account: SubjectUserName, sid: SubjectUserSid, session: SubjectLogonId}
   sysmon: {account: User, process: Image, process_guid: ProcessGuid, process_id: ProcessId}
   logger: {sid: Security_UserID}
-  unix: {account: user, session: ses}
+  unix: {account: [user, UID, uid], session: ses}
   windows_logon:
     account: TargetUserName
     sid: TargetUserSid

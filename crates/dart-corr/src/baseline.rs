@@ -65,6 +65,33 @@ impl Graph {
         }
     }
 
+    /// Whether someone else had long been logging on from a logon's outside source.
+    pub(crate) fn has_regulars(&self, logon: &Node) -> bool {
+        const WEIGHED: usize = 256;
+        let earlier = self.between(Key::Peer(logon.peer), [i64::MIN, logon.second - MIN_HISTORY_SECONDS]);
+        self.is_public(logon.peer) && earlier.iter().take(WEIGHED).any(|&it| self.node(it).is_logon())
+    }
+
+    /// An earlier autostart of the software whose folder this one's program is in, as an update makes a new one.
+    fn earlier_version(&self, autostart: &Node) -> Option<NodeId> {
+        const WEIGHED: usize = 500;
+        let folder = |node: &Node| {
+            let program = self.path(node.program);
+            let key = self.text(program.key);
+            key.match_indices(['\\', '/'])
+                .nth(2)
+                .filter(|_| program.place == Place::Installed)
+                .map(|(end, _)| &key[..end])
+        };
+        let own = folder(autostart).filter(|_| !autostart.who.is_some())?;
+        let earlier = |verb| {
+            self.between(Key::Verb(autostart.host, verb), [i64::MIN, autostart.second - SETTLING_SECONDS])
+        };
+        let mut known =
+            [Verb::Installed, Verb::Ran].into_iter().flat_map(|verb| earlier(verb).iter().take(WEIGHED));
+        known.find(|&&it| folder(self.node(it)) == Some(own)).copied()
+    }
+
     /// An earlier run of the same command, or an earlier trace of the same program or autostart.
     pub(crate) fn habit(&self, node: &Node) -> Option<NodeId> {
         let before = |key| self.between(key, [i64::MIN, node.second - SETTLING_SECONDS]).first().copied();
@@ -80,7 +107,10 @@ impl Graph {
                 };
                 let is_plain = self.path(node.program).kind == ProgramKind::Other;
                 let program = self.ran_before(node, node.program).filter(|_| is_plain);
-                before(Key::Autostart(node.host, node.get(Slot::Object))).filter(is_same).or(program)
+                before(Key::Autostart(node.host, node.get(Slot::Object)))
+                    .filter(is_same)
+                    .or(program)
+                    .or_else(|| self.earlier_version(node))
             }
             _ => None,
         }

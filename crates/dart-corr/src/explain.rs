@@ -7,7 +7,7 @@ use dart_store::{Act, Expected};
 use crate::Innocence;
 use crate::baseline::Familiarity;
 use crate::graph::{DAY, Graph, HOUR, HostId, Key, MINUTE, Map, Node, NodeId, Sym};
-use crate::seeds::{Origin, Sign, SignId, Signs};
+use crate::seeds::{Origin, Sign, Signs};
 
 /// For each sort of episode, how long before and after its marker it lasts.
 const EPISODES: [(&str, i64, i64); 5] = [
@@ -27,13 +27,16 @@ pub struct Explanation {
     pub item: Option<u64>,
 }
 
+/// A host, the origin of a sign, and the account, program and other end.
+type Series = (HostId, Option<Origin>, [Sym; 3]);
+
 pub(crate) struct Explainer<'i> {
     graph: &'i Graph,
     signs: &'i Signs,
     expected: &'i [Expected],
     /// The facts that one actor gave one sign on, in order of time.
-    series: Map<(HostId, SignId, [Sym; 3]), Vec<NodeId>>,
-    verdicts: Map<(HostId, SignId, [Sym; 3]), bool>,
+    series: Map<Series, Vec<NodeId>>,
+    verdicts: Map<Series, bool>,
 }
 
 impl<'i> Explainer<'i> {
@@ -45,10 +48,10 @@ impl<'i> Explainer<'i> {
         explainer
     }
 
-    fn series_of(&self, id: NodeId) -> (HostId, SignId, [Sym; 3]) {
+    fn series_of(&self, id: NodeId) -> Series {
         let node = self.graph.node(id);
         let actor = [node.who, node.get(Slot::Parent).or(node.program), node.peer];
-        (node.host, self.signs.id_on(id).unwrap_or_default(), actor)
+        (node.host, self.signs.on(id).map(|sign| sign.origin), actor)
     }
 
     pub(crate) fn explain(&mut self, id: NodeId, sign: &Sign, tests: &[Innocence]) -> Option<Explanation> {

@@ -15,6 +15,8 @@ const MAX_ORDINARY_POINTS: u32 = 2;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Weight {
     pub(crate) points: u32,
+    /// Those of them that an administrator would earn too.
+    pub(crate) ordinary: u32,
     /// How many different strong signs it has.
     pub(crate) signs: usize,
     /// Whether one of them has no innocent reading.
@@ -45,6 +47,8 @@ pub(crate) fn weigh(
                 }
                 Origin::Picked => continue,
                 Origin::Known(_) => ("known", 3),
+                // A scanner tries every attack that it knows, and some pages answer anything.
+                _ if node.verb == Verb::Requested => ("request", 2),
                 _ => {
                     let technique = sign.techniques.first().and_then(|it| it.split('.').next());
                     (
@@ -78,6 +82,7 @@ pub(crate) fn weigh(
     let odd = stages.values().filter(|&&is_odd| is_odd).count() as u32;
     let ordinary = (stages.len() as u32 - odd).min(MAX_ORDINARY_POINTS);
     weight.points = entry + strong.values().sum::<u32>() + 2 * odd + ordinary;
+    weight.ordinary = ordinary;
     weight.signs = strong.len() + usize::from(entry > 0);
     weight.tactics.extend(stages.into_keys().map(str::to_owned));
     weight

@@ -146,13 +146,18 @@ impl Investigation {
 
 fn gather_signs(graph: &Graph, inputs: Inputs<'_>, method: &Method) -> Signs {
     let mut signs = Signs::default();
-    for kind in &method.seeds {
-        match kind {
-            SeedKind::Rules => signs.add_hits(graph, inputs.rules, inputs.patterns),
-            SeedKind::EntryPoints => signs.add_guessing(graph, method.guesses),
-            SeedKind::Anomalies => signs.add_anomalies(graph, inputs.anomalies),
-            SeedKind::Indicators => signs.add_known(graph, inputs.sightings),
-        }
+    let wants = |kind| method.seeds.contains(&kind);
+    if wants(SeedKind::EntryPoints) {
+        signs.add_guessing(graph, method.guesses);
+    }
+    if wants(SeedKind::Rules) {
+        signs.add_hits(graph, inputs.rules, inputs.patterns);
+    }
+    if wants(SeedKind::Anomalies) {
+        signs.add_anomalies(graph, inputs.anomalies);
+    }
+    if wants(SeedKind::Indicators) {
+        signs.add_known(graph, inputs.sightings);
     }
     signs
 }
@@ -204,10 +209,11 @@ fn telling_entry_points(
         trial.run();
         let reached = trial.reached[known..].iter().filter_map(|&id| Some((id, trial.members.get(&id)?.tie)));
         let weight = weigh(graph, signs, reached.map(|(id, tie)| (id, tie, !explained.contains_key(&id))));
-        // An installer also starts itself at logon and calls home.
+        // After an everyday entry, what administrators do every day counts for nothing. An installer also starts itself at logon and calls home.
         let is_installer =
             graph.node(nodes[0]).verb == Verb::Downloaded && !weight.is_hands_on && weight.signs == 0;
-        points + weight.points >= method.alert_at && !is_installer
+        points + weight.points - if points > 1 { 0 } else { weight.ordinary } >= method.alert_at
+            && !is_installer
     });
     candidates
 }
@@ -254,7 +260,9 @@ fn pieces(
                 last.second < start - if shows_way_in { 0 } else { HOUR }
             })
         };
-        piece.is_apart = !is_asked_for && dated(piece).last().is_some_and(is_before);
+        let seeds =
+            piece.nodes.iter().filter(|id| tracer.members.get(id).is_some_and(|it| it.tie == Tie::Seed));
+        piece.is_apart = !is_asked_for && seeds.map(|&id| graph.node(id)).all(|seed| is_before(&&seed));
     }
     pieces.sort_by_key(|piece| (!piece.is_confirmed, piece.is_apart, std::cmp::Reverse(piece.weight.points)));
     pieces

@@ -7,6 +7,7 @@ use crate::graph::{Graph, Node, NodeId, SessionId, Sym, Way};
 
 const MAX_QUOTE_BYTES: usize = 240;
 const MAX_SHORT_BYTES: usize = 60;
+const SOMEONE: &str = "someone";
 
 /// Quotes the start of a value from the evidence, in the form that the validator checks.
 pub fn quote(text: &str) -> String {
@@ -29,24 +30,41 @@ pub(crate) fn last_part(path: &str) -> &str {
 
 /// A script's first line of code says more than its heading.
 fn telling_line(script: &str) -> &str {
-    let code = script.rsplit("#>").next().unwrap_or(script);
-    let mut lines = code.lines().map(str::trim).filter(|line| line.len() > 12 && !line.starts_with('#'));
+    let code =
+        script.split_once("#>").map(|(_, code)| code).filter(|code| code.contains('\n')).unwrap_or(script);
+    // A fact keeps only the start of a long script, so its last line may end in the middle of a word.
+    let whole = code.rsplit_once('\n').filter(|_| script.len() > 1_000).map_or(code, |(lines, _)| lines);
+    let mut lines = whole.lines().map(str::trim).filter(|line| line.len() > 12 && !line.starts_with('#'));
     lines.next().unwrap_or(script)
 }
 
 /// A sentence with a gap, so that several facts can share one: `before`, a list of items, `after`.
+#[derive(Default)]
 pub(crate) struct Clause {
     pub(crate) before: String,
     pub(crate) item: String,
     /// The item, for a title.
     pub(crate) short: String,
     pub(crate) after: String,
+    /// The whole of the command, when the item is one.
+    pub(crate) command: String,
 }
 
 impl Clause {
     pub(crate) fn with(&self, items: &str) -> String {
         let parts = [&self.before, items, &self.after].map(str::trim);
         capitalised(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "))
+    }
+
+    /// The command from where it departs from another that begins the same way.
+    pub(crate) fn after_that_of(&self, other: &Self) -> Option<String> {
+        const MIN_SHARED_BYTES: usize = 40;
+        let shared =
+            self.command.bytes().zip(other.command.bytes()).take_while(|(own, other)| own == other).count();
+        let words = self.command.match_indices(' ').map(|(at, _)| at).take_while(|&at| at < shared);
+        // One word before the difference says what it belongs to.
+        let from = words.collect::<Vec<_>>().into_iter().rev().nth(1).filter(|&at| at >= MIN_SHARED_BYTES)?;
+        Some(format!("…{}", quote(&self.command[from..])))
     }
 
     pub(crate) fn briefly(&self) -> String {
@@ -110,17 +128,18 @@ pub(crate) fn clause(
     let value = |slot| graph.value(node, slot);
     let (object, command, how) = (value(Slot::Object), value(Slot::Command), graph.how(node));
     let program = graph.text(node.program);
-    let by = if program.is_empty() {
-        actor.clone()
-    } else {
-        format!("{}, run by {actor},", short(last_part(program))).replace(",,", ",")
+    let by = match short(last_part(program)) {
+        _ if program.is_empty() => actor.clone(),
+        name if actor == SOMEONE => name,
+        name => format!("{name}, run by {},", actor.trim_end_matches(',')),
     };
+    let account = last_part(value(Slot::Account));
     let from = peer_of(graph, node).map(|peer| format!("from {}", quote(peer))).unwrap_or_default();
     let of = |before: String, item: &str| Clause {
         before,
         item: quote_some(item, MAX_QUOTE_BYTES),
         short: quote_some(last_part(item), MAX_SHORT_BYTES),
-        after: String::new(),
+        ..Clause::default()
     };
     let whole =
         |before: String, item: &str| Clause { short: quote_some(item, MAX_SHORT_BYTES), ..of(before, item) };
@@ -134,12 +153,11 @@ pub(crate) fn clause(
         }
         (Verb::LoggedOn, _) => Clause {
             after: format!("logged on {} {from}", Way::named(how).words()),
-            ..whole(String::new(), value(Slot::Account))
+            ..whole(String::new(), account)
         },
-        (Verb::Authenticated, _) if object.is_empty() => Clause {
-            after: format!("was authenticated {from}"),
-            ..whole(String::new(), value(Slot::Account))
-        },
+        (Verb::Authenticated, _) if object.is_empty() => {
+            Clause { after: format!("was authenticated {from}"), ..whole(String::new(), account) }
+        }
         (Verb::Authenticated, _) => Clause { after: from, ..whole(did("got a Kerberos ticket for"), object) },
         (Verb::Accepted, _) => {
             whole("a connection came in from".into(), peer_of(graph, node).unwrap_or_default())
@@ -154,15 +172,15 @@ pub(crate) fn clause(
                 "cron" => format!("cron, as {actor}, ran"),
                 _ => did("ran"),
             };
-            Clause { item, ..of(what, program) }
+            Clause { item, command: command.to_owned(), ..of(what, program) }
         }
         (Verb::Scripted, _) if how == "typed" => whole(did("typed"), command),
         (Verb::Scripted, _) => {
             let code =
                 telling_line(if value(Slot::Detail).is_empty() { command } else { value(Slot::Detail) });
             Clause {
-                short: quote_some(last_part(object), MAX_SHORT_BYTES),
-                ..of(did("had PowerShell read"), code)
+                short: quote_some(if object.is_empty() { code } else { last_part(object) }, MAX_SHORT_BYTES),
+                ..of(did("ran PowerShell code"), code)
             }
         }
         (Verb::Injected, _) => {
@@ -282,7 +300,7 @@ impl Teller<'_> {
     fn account(&mut self, slots: [Slot; 2]) -> Option<String> {
         let (name, proof) = account_of(self.graph, self.node, slots)?;
         self.context.extend(proof);
-        Some(short(name))
+        Some(short(last_part(name)))
     }
 
     /// Such as “kim”, logged on by SSH from “203.0.113.9”,
@@ -290,19 +308,24 @@ impl Teller<'_> {
         let graph = self.graph;
         let is_named = self.node.who.is_some()
             || !is_sid(graph.text(self.node.get(Slot::Account).or(self.node.get(Slot::Sid))));
+        // A computer's own account is the system, wherever it acts on that computer.
+        let is_named = is_named
+            && (self.node.is_inbound()
+                || !graph.value(self.node, Slot::Account).ends_with('$')
+                || self.node.verb == Verb::Noted);
         let own = is_named.then(|| self.account([Slot::Account, Slot::Sid])).flatten();
         let session =
             session.map(|it| graph.session(it)).filter(|it| it.way.is_remote() && !self.node.is_inbound());
         let logon = session.and_then(|it| Some((it.way, it.logon?, peer_of(graph, graph.node(it.logon?))?)));
         let Some((way, logon, source)) = logon else {
-            return own.unwrap_or(if is_named { "someone" } else { "the system" }.into());
+            return own.unwrap_or(if is_named { SOMEONE } else { "the system" }.into());
         };
         self.context.push(logon);
-        let visitor = short(graph.value(graph.node(logon), Slot::Account));
+        let visitor = short(last_part(graph.value(graph.node(logon), Slot::Account)));
         let came = format!("logged on {} from {}", way.words(), quote(source));
         match own {
             Some(own) if self.node.who == graph.node(logon).who => format!("{own}, {came},"),
-            own => format!("{}, while {visitor} was {came},", own.unwrap_or("someone".into())),
+            own => format!("{}, while {visitor} was {came},", own.unwrap_or(SOMEONE.into())),
         }
     }
 
@@ -343,7 +366,7 @@ impl Teller<'_> {
                 format!("{actor} used the credentials of {} for", short(graph.value(node, Slot::Object)))
             }
         };
-        Clause { before, item, short: short(name), after: String::new() }
+        Clause { before, item, short: short(name), ..Clause::default() }
     }
 
     fn account_change(&mut self, actor: &str) -> Clause {
@@ -358,6 +381,12 @@ impl Teller<'_> {
             "became" => ("became", String::new()),
             _ => ("changed the account", String::new()),
         };
-        Clause { before: format!("{actor} {what}"), short: target.clone(), item: target, after }
+        Clause {
+            before: format!("{actor} {what}"),
+            short: target.clone(),
+            item: target,
+            after,
+            ..Clause::default()
+        }
     }
 }

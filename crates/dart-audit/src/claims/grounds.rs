@@ -188,7 +188,9 @@ pub(super) fn holds_whole(text: &str, value: &str, cut: bool) -> bool {
     let is_word = |mark: char| mark.is_alphanumeric() || mark == '_';
     !value.is_empty()
         && text.match_indices(value).any(|(at, _)| {
-            let joins_left = value.starts_with(is_word) && text[..at].ends_with(is_word);
+            // Defender writes `file:_` before a path.
+            let joins_left =
+                value.starts_with(is_word) && text[..at].ends_with(is_word) && !text[..at].ends_with(":_");
             let joins_right = value.ends_with(is_word) && text[at + value.len()..].starts_with(is_word);
             !joins_left && (cut || !joins_right)
         })

@@ -51,6 +51,7 @@ impl Signs {
                     let technique = if tried.len() >= SPRAYED_ACCOUNTS { "T1110.003" } else { "T1110.001" };
                     let sign = Sign::new(Origin::Guessing, Level::High, reason);
                     let sign = sign.showing(&["initial-access", "credential-access"], &[technique, "T1078"]);
+                    self.guessed_at.entry(node.peer).or_insert(node.second);
                     self.add(sign, recent.into_iter().chain([id]));
                 }
             }

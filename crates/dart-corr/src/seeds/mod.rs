@@ -18,7 +18,7 @@ use crate::words::quote;
 
 pub(crate) type SignId = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Origin {
     /// An analyst or a caller asked for a trace from here.
     Picked,
@@ -90,6 +90,8 @@ pub(crate) struct Signs {
     leads: BTreeMap<NodeId, SignId>,
     /// Each sighting of a known indicator, whatever else leads on its facts.
     pub(crate) known: Map<NodeId, Vec<(SignId, dart_store::Indicator)>>,
+    /// For each source that guessed a password, when it first got in.
+    pub(crate) guessed_at: Map<Sym, i64>,
     /// For each distinct list of rule ids, the reported rules, strongest first.
     rule_sets: Map<Sym, Vec<usize>>,
 }

@@ -108,11 +108,11 @@ impl Signs {
             }
         }
         for pattern in patterns {
-            if let Some(&rule) = by_id.get(&*pattern.rule) {
-                self.add(
-                    rules[rule].sign(Origin::Pattern(rule), rules[rule].weight()),
-                    members(graph, pattern),
-                );
+            let nodes = members(graph, pattern);
+            // Guessing that worked is told once, and from the facts.
+            let is_told = nodes.iter().any(|&id| self.on(id).is_some_and(|it| it.origin == Origin::Guessing));
+            if let Some(&rule) = by_id.get(&*pattern.rule).filter(|_| !is_told) {
+                self.add(rules[rule].sign(Origin::Pattern(rule), rules[rule].weight()), nodes);
             }
         }
     }

@@ -6,7 +6,7 @@ use dart_core::identity::{Place, ProgramKind, is_archive, is_runnable};
 use dart_core::{Effect, Level, Slot, Verb};
 
 use super::Group;
-use crate::graph::{HostId, MINUTE, Map, Node, NodeId, Sym, Way, autostart_named};
+use crate::graph::{HostId, Key, MINUTE, Map, Node, NodeId, Sym, Way, autostart_named};
 use crate::incident::stage_of;
 use crate::investigation::Judged;
 use crate::seeds::{Origin, Sign, SignId};
@@ -102,7 +102,8 @@ pub(super) fn fold(judged: &Judged<'_>, ids: impl Iterator<Item = NodeId>) -> Ve
 /// What two facts can have in common, within a minute or two.
 #[derive(PartialEq, Eq, Hash)]
 enum Trait<'t> {
-    Technique(&'t str, i64),
+    /// A command that a strong rule names is not hidden behind a record that says less.
+    Technique(&'t str, i64, bool),
     Command(Sym, i64),
     Autostart(&'t str),
     Start(crate::graph::ProcessId),
@@ -127,7 +128,9 @@ impl Judged<'_> {
         traits.extend(node.process.filter(|_| node.verb == Verb::Ran).map(Trait::Start));
         for minute in minutes {
             traits.extend(command.map(|it| Trait::Command(it, minute)));
-            traits.extend(technique.map(|it| Trait::Technique(it, minute)));
+            traits.extend(technique.map(|it| {
+                Trait::Technique(it, minute, node.verb == Verb::Ran && sign.is_some_and(Sign::is_strong))
+            }));
         }
         traits
     }
@@ -181,6 +184,7 @@ impl Judged<'_> {
                 match plain {
                     _ if sign.is_strong() || !is_member => Some(named),
                     Some(Deed::Commands(_) | Deed::Discovery) if is_looking => Some(Deed::Discovery),
+                    None if node.verb == Verb::Connected => None,
                     Some(Deed::Commands(_)) | None if sign.is_own => Some(named),
                     None if self.rules[rule].asks_for_review()
                         && sign.weight >= Level::Low
@@ -211,20 +215,7 @@ impl Judged<'_> {
         Some(match node.verb {
             _ if node.is_failed_logon() => Deed::Failures(node.peer),
             Verb::LoggedOn if !node.who.is_some() => return None,
-            Verb::LoggedOn => {
-                let source = node
-                    .session
-                    .and_then(|it| graph.session(it).logon)
-                    .map_or(node.peer, |it| graph.node(it).peer);
-                Deed::Logons(
-                    if Way::named(graph.how(node)) == Way::Network && !graph.is_public(source) {
-                        Sym::NONE
-                    } else {
-                        source
-                    },
-                    Way::named(graph.how(node)),
-                )
-            }
+            Verb::LoggedOn => self.logon(node),
             Verb::Accepted if graph.how(node) == "remote_desktop" => {
                 Deed::Logons(node.peer, Way::RemoteDesktop)
             }
@@ -236,6 +227,15 @@ impl Judged<'_> {
                 None => return None,
             },
             Verb::Installed => Deed::Autostart(self.autostart_key(node)),
+            // Every new account joins the group of all users.
+            Verb::ChangedAccount
+                if ["-513", "S-1-5-32-545"]
+                    .iter()
+                    .any(|it| graph.value(node, Slot::Origin).ends_with(it)) =>
+            {
+                return None;
+            }
+            Verb::ChangedAccount if graph.how(node) == "became" && node.who == node.whom => return None,
             Verb::ChangedAccount => Deed::Account(node.whom),
             Verb::Ran | Verb::Scripted => return self.command(node, tie),
             Verb::Wrote | Verb::Deleted | Verb::Renamed if !node.who.is_some() || node.program.is_some() => {
@@ -257,6 +257,26 @@ impl Judged<'_> {
             Verb::Authenticated if !graph.is_public(node.peer) && node.peer_host.is_none() => return None,
             verb => Deed::Other(verb),
         })
+    }
+
+    fn logon(&self, node: &Node) -> Deed {
+        let graph = self.graph;
+        // Remote Desktop checks the password in a network logon of its own.
+        let mut later = graph
+            .between(Key::Account(node.who), [node.second, node.second + MINUTE])
+            .iter()
+            .take(16)
+            .map(|&it| graph.node(it));
+        let is_desktop = |it: &&Node| {
+            it.host == node.host
+                && graph.how(it) == "remote_desktop"
+                && (it.peer == node.peer || !node.get(Slot::Address).is_some())
+        };
+        let node = later.find(is_desktop).filter(|_| graph.how(node) == "network").unwrap_or(node);
+        let source =
+            node.session.and_then(|it| graph.session(it).logon).map_or(node.peer, |it| graph.node(it).peer);
+        let way = Way::named(graph.how(node));
+        Deed::Logons(if way == Way::Network && !graph.is_public(source) { Sym::NONE } else { source }, way)
     }
 
     /// Each log spells an autostart's name in its own way.

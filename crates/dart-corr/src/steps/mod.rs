@@ -88,7 +88,7 @@ fn split(judged: &Judged<'_>, group: Group) -> Vec<Group> {
     const MAX_COMMANDS: usize = 8;
     const MAX_COMMAND_STEPS: usize = 12;
     let graph = judged.graph;
-    let is_commands = matches!(group.fold.deed, Deed::Commands(_) | Deed::Discovery);
+    let is_commands = matches!(group.fold.deed, Deed::Commands(_) | Deed::Discovery | Deed::Tool(_));
     if !group.fold.is_member {
         return vec![group];
     }
@@ -96,7 +96,10 @@ fn split(judged: &Judged<'_>, group: Group) -> Vec<Group> {
     let (mut names, mut commands) = (BTreeSet::new(), BTreeSet::new());
     for id in group.nodes {
         let node = graph.node(id);
-        let command = node.get(dart_core::Slot::Command).or(node.program);
+        // Commands that differ only in their numbers say the same.
+        let command = graph
+            .text(node.get(dart_core::Slot::Command).or(node.program))
+            .replace(|it: char| it.is_ascii_digit(), "");
         let is_full = is_commands
             && commands.len() >= MAX_COMMANDS
             && !commands.contains(&command)
@@ -110,5 +113,11 @@ fn split(judged: &Judged<'_>, group: Group) -> Vec<Group> {
         names.extend(graph.peers_of(node).chain(account).chain([node.whom]));
         parts.last_mut().into_iter().for_each(|part| part.push(id));
     }
-    parts.into_iter().map(|nodes| Group { fold: group.fold.clone(), nodes }).collect()
+    // That a tool was run is said once. What else it was told to do is more commands.
+    let deed = |place| match group.fold.deed {
+        Deed::Tool(name) if place > 0 => Deed::Commands(name),
+        ref deed => deed.clone(),
+    };
+    let part = |(place, nodes)| Group { fold: Fold { deed: deed(place), ..group.fold.clone() }, nodes };
+    parts.into_iter().enumerate().map(part).collect()
 }

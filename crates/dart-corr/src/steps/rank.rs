@@ -197,9 +197,10 @@ pub(super) fn mark_starts(judged: &Judged<'_>, groups: &[Group], steps: &mut [St
     for mut own in by_incident.into_values() {
         let nodes = |at: usize| groups[at].nodes.iter().map(|&id| graph.node(id));
         // A file's or a key's time says when it was last changed, which is no step's beginning.
-        let began = |at: usize| {
-            nodes(at).find(|it| it.effect != Effect::Present).map_or(i64::MAX - SLACK_SECONDS, |it| it.second)
-        };
+        let is_dated = |at: usize| nodes(at).any(|it| it.effect != Effect::Present);
+        let starts: BTreeMap<_, _> =
+            own.iter().map(|&at| (at, steps[at].first_seen.filter(|_| is_dated(at)))).collect();
+        let began = |at: usize| starts[&at].map_or(crate::graph::UNDATED, dart_core::Time::unix_seconds);
         own.sort_by_key(|&at| began(at));
         let is_act = |&&at: &&usize| {
             groups[at].fold.beside.is_none()
@@ -225,7 +226,9 @@ pub(super) fn mark_starts(judged: &Judged<'_>, groups: &[Group], steps: &mut [St
                 step.score += 30;
             }
         }
-        let first = own.iter().copied().find(|&at| groups[at].fold.beside.is_none());
+        // What came from another of the case's hosts was begun there, though that host's clock or log may lag.
+        let is_effect = |&at: &usize| nodes(at).any(|it| it.has_source() && it.peer_host.is_some());
+        let first = own.iter().copied().filter(|&at| groups[at].fold.beside.is_none()).min_by_key(is_effect);
         if let Some(first) = first.filter(|_| ways_in.is_empty()) {
             steps[first].traced.is_start = true;
             steps[first].traced.trail_ends =

@@ -8,10 +8,10 @@ use dart_core::{Effect, Entity, Slot, Traced, Verb};
 use super::deed::Deed;
 use super::entities::Collector;
 use super::{Group, Step};
-use crate::graph::{Node, NodeId, Sym};
+use crate::graph::{Node, NodeId, Sym, autostart_named};
 use crate::investigation::{Judged, incident_id};
 use crate::seeds::{Origin, Sign};
-use crate::words::{Clause, clause, listed, peer_of, quote};
+use crate::words::{Clause, clause, last_part, listed, peer_of, quote};
 
 /// A reader looks at no more than this.
 const MAX_SHOWN: usize = 10;
@@ -43,6 +43,10 @@ pub(super) fn step(judged: &Judged<'_>, group: &Group) -> Step {
 
     let first = graph.node(shown[0]);
     let nodes = || group.nodes.iter().map(|&id| graph.node(id));
+    // A time that was assumed, or that only says when a file or a key last changed, yields to a logged one.
+    let doubt = |node: &Node| (node.time.is_none(), node.effect == Effect::Present, node.is_assumed);
+    let least_doubt = nodes().map(doubt).min();
+    let times = || nodes().filter(|node| Some(doubt(node)) == least_doubt).filter_map(|node| node.time);
     let text = |sym: Sym| sym.is_some().then(|| graph.text(sym).to_owned());
     let mut measures = sign.map(|sign| sign.measures.clone()).unwrap_or_default();
     let count = measures.remove("records").unwrap_or(group.nodes.len() as u64);
@@ -57,8 +61,8 @@ pub(super) fn step(judged: &Judged<'_>, group: &Group) -> Step {
         description: description(first, &clauses, count),
         host: graph.host(first.host).name.clone(),
         refs: refs.map(|&id| graph.node(id).reference.to_string()).collect(),
-        first_seen: nodes().filter_map(|node| node.time).min(),
-        last_seen: nodes().filter_map(|node| node.time).max(),
+        first_seen: times().min(),
+        last_seen: times().max(),
         is_named_by_a_rule: matches!(group.fold.deed, Deed::Rule(..)),
         is_pattern: sign.is_some_and(|sign| matches!(sign.origin, Origin::Pattern(_) | Origin::Guessing)),
         explanation: group.fold.explanation.clone(),
@@ -154,7 +158,9 @@ fn distinct(judged: &Judged<'_>, group: &Group, sign: Option<&Sign>) -> Vec<Node
             || graph.how(node) == "trace"
             || node.effect == Effect::Present;
         let is_bystander = node.verb == Verb::Connected && graph.servers_of(node).next().is_none();
-        (!is_of_sign, node.effect == Effect::Failed, is_vague, is_bystander, node.time.is_none())
+        let is_lesser = ["network", "enabled", "password", "joined"].contains(&graph.how(node))
+            && node.effect == Effect::Happened;
+        (!is_of_sign, node.effect == Effect::Failed, is_vague, is_lesser, is_bystander, node.time.is_none())
     });
     distinct
 }
@@ -227,6 +233,15 @@ fn title(
         .map(|it| it.short.as_str())
         .filter(|it| seen.insert(it.to_lowercase()))
         .collect();
+    let set_up = cited
+        .iter()
+        .take(MAX_SHOWN)
+        .filter_map(|&id| autostart_named(graph.value(graph.node(id), Slot::Command)));
+    let set_up: BTreeSet<_> = set_up
+        .filter(|_| matches!(group.fold.deed, Deed::Rule(..)))
+        .map(|(_, name)| quote(last_part(name)))
+        .collect();
+    let names = if set_up.is_empty() { names } else { set_up.iter().map(String::as_str).collect() };
     let named = |most: usize| listed(&names[..names.len().min(most)], names.len() > most);
     let fixed = sign.filter(|_| matches!(group.fold.deed, Deed::Rule(..) | Deed::Sign(_)));
     let titles = [MAX_NAMED, 1].map(|most| match fixed.map(|sign| (sign.origin, &sign.title)) {
@@ -258,23 +273,25 @@ fn title(
 
 /// One sentence for each actor and verb, naming all that they did.
 fn description(first: &Node, clauses: &[Clause], count: u64) -> String {
-    let mut sentences = Vec::<(&Clause, Vec<&str>)>::new();
+    let mut sentences = Vec::<(&Clause, Vec<String>)>::new();
+    let mut said = BTreeSet::new();
     let (mut bytes, mut is_cut) = (0, false);
-    for clause in clauses {
+    for clause in clauses.iter().filter(|it| said.insert((&it.before, &it.item, &it.after, &it.command))) {
         let known =
             sentences.iter().position(|(it, _)| (&it.before, &it.after) == (&clause.before, &clause.after));
-        if known.is_some_and(|at| sentences[at].1.contains(&clause.item.as_str())) {
-            continue;
-        }
-        bytes += clause.item.len() + known.map_or(clause.before.len() + clause.after.len(), |_| 2);
+        let item =
+            known.and_then(|at| clause.after_that_of(sentences[at].0)).unwrap_or_else(|| clause.item.clone());
+        bytes += item.len() + known.map_or(clause.before.len() + clause.after.len(), |_| 2);
         match known {
             _ if bytes > MAX_DESCRIPTION_BYTES && !sentences.is_empty() => is_cut = true,
-            Some(at) => sentences[at].1.push(&clause.item),
-            None => sentences.push((clause, vec![&clause.item])),
+            Some(at) => sentences[at].1.push(item),
+            None => sentences.push((clause, vec![item])),
         }
     }
-    let mut told: Vec<_> =
-        sentences.iter().map(|(clause, items)| clause.with(&listed(items, false)) + ".").collect();
+    let sentence = |(clause, items): &(&Clause, Vec<String>)| {
+        clause.with(&listed(&Vec::from_iter(items.iter().map(String::as_str)), false)) + "."
+    };
+    let mut told: Vec<_> = sentences.iter().map(sentence).collect();
     // The report marks a time that rests on an assumed zone or year, which a sentence cannot.
     if let Some(time) = first.time.filter(|_| !first.is_assumed) {
         told.insert(0, format!("{} UTC:", time.to_string()[..19].replace('T', " ")));

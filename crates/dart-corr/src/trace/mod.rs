@@ -2,6 +2,7 @@
 //!
 //! Each fact is taken from each of the graph's lists at most once, so the cost grows with the incident.
 
+mod accounts;
 mod files;
 mod hops;
 mod nearby;

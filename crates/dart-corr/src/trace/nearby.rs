@@ -5,34 +5,35 @@ use dart_core::{Effect, Verb};
 use super::{Tie, Tracer};
 use crate::graph::{HOUR, HostId, Key, MINUTE, Map, NodeId, Sym};
 
-/// Strong signs this close together on a host are taken for one incident.
-const SEEDS_APART_SECONDS: i64 = HOUR;
+/// Pieces of the trace this close together on a host are taken for one incident.
+const APART_SECONDS: i64 = HOUR;
 /// How long after a seed a weak sign, or a change that nothing explains, is noted beside it.
 const BESIDE_SECONDS: i64 = 10 * MINUTE;
 
 impl Tracer<'_> {
     pub(crate) fn tie_by_time(&mut self) {
         let graph = self.graph;
-        let mut seeds: Vec<_> = self.reached.iter().copied().filter(|&id| self.is_seed(id)).collect();
-        seeds.sort_unstable();
+        let is_firm = |id: &NodeId| self.members.get(id).is_some_and(|member| member.tie.leads_on());
+        let mut firm: Vec<_> = self.reached.iter().copied().filter(is_firm).collect();
+        firm.sort_unstable();
         let mut latest = Map::<HostId, NodeId>::default();
-        for id in seeds {
+        for id in firm {
             let node = graph.node(id);
             // The internet knocks at every hour, so an attempt from there is near everything.
             if node.is_inbound() && graph.is_public(node.peer) && !node.is_logon() {
                 continue;
             }
-            let is_close = |it: &&NodeId| {
-                node.time.is_none() || node.second - graph.node(**it).second <= SEEDS_APART_SECONDS
-            };
+            let is_close =
+                |it: &&NodeId| node.time.is_none() || node.second - graph.node(**it).second <= APART_SECONDS;
             if let Some(&before) = latest.get(&node.host).filter(is_close) {
                 self.admit(id, before, Tie::Time);
                 self.admit(before, id, Tie::Time);
+                self.join(id, before);
             }
             // Clearing a log hides what came before it, so time alone ties it to nothing later.
             if graph.how(node) != "cleared" {
                 latest.insert(node.host, id);
-                self.take_beside(id);
+                self.is_seed(id).then(|| self.take_beside(id));
             }
         }
     }

@@ -4,8 +4,7 @@ use dart_core::identity::{Place, ProgramKind, is_shared_site};
 use dart_core::{Effect, Slot, Verb};
 
 use super::{Tie, Tracer};
-use crate::graph::{DAY, Graph, HOUR, Key, MINUTE, Node, NodeId, Sym};
-use crate::seeds::Origin;
+use crate::graph::{DAY, Graph, HOUR, Key, Node, NodeId, Sym};
 
 impl Tracer<'_> {
     pub(super) fn follow_network(&mut self, id: NodeId, node: &Node) {
@@ -19,45 +18,55 @@ impl Tracer<'_> {
 
     fn take_source(&mut self, id: NodeId, node: &Node) {
         let graph = self.graph;
-        let is_guess = self.signs.on(id).is_some_and(|sign| sign.origin == Origin::Guessing);
-        let is_telling = node.is_logon() && (is_guess || !graph.route(node).is_usual())
-            || self.is_seed(id)
-            || self.members.get(&id).is_some_and(|member| member.tie == Tie::Request);
+        let guessed_at = self.signs.guessed_at.get(&node.peer).copied();
+        let tie = self.members.get(&id).map(|member| member.tie);
+        let is_strangers = node.is_logon() && !graph.route(node).is_usual();
+        let is_telling = is_strangers || tie == Some(Tie::Seed) || tie == Some(Tie::Request);
         if node.verb == Verb::Requested && is_telling {
             self.take_page(id, node);
         }
-        if !is_telling || graph.is_proxy(node) || is_guess && !node.is_logon() {
+        // An inference about one logon is too little to blame a source that others were already using.
+        let is_shared = || !graph.between(Key::Peer(node.peer), [i64::MIN, node.second - DAY / 2]).is_empty();
+        if !is_telling
+            || graph.is_proxy(node)
+            || tie.is_some_and(Tie::is_inferred) && node.is_logon() && is_shared()
+        {
             return;
         }
         let is_public = graph.is_public(node.peer);
         let until = if is_public { i64::MAX } else { node.second + self.method.reach() };
-        self.take(Key::Peer(node.peer), [i64::MIN, until], id, Tie::Peer, |_, _, it| {
-            let is_earlier = it.second < node.second - if is_guess { MINUTE } else { HOUR };
-            match it.verb {
-                Verb::LoggedOn if it.is_logon() && is_earlier && (is_guess || graph.route(it).is_usual()) => {
-                    is_public.then_some(Tie::Earlier)
-                }
-                Verb::LoggedOn if it.is_logon() => (it.who.is_some()
-                    && (is_public || !is_earlier && !graph.route(it).is_usual()))
-                .then_some(Tie::Peer),
-                _ if it.second < node.second - DAY => None,
-                _ if is_public => Some(Tie::Peer),
-                _ => (it.is_failed_logon()
-                    || matches!(it.verb, Verb::Requested | Verb::Accepted)
-                        && !graph.is_common_peer(node, node.peer))
-                .then_some(Tie::Peer),
+        let since = guessed_at.unwrap_or(node.second - HOUR);
+        self.take(Key::Peer(node.peer), [i64::MIN, until], id, Tie::Peer, |_, _, it| match it.is_logon() {
+            true if !it.who.is_some() => None,
+            true if it.second < since && (guessed_at.is_some() || graph.route(it).is_usual()) => {
+                is_public.then_some(Tie::Earlier)
+            }
+            true => (is_public || it.second >= since && !graph.route(it).is_usual()).then_some(Tie::Peer),
+            false
+                if it.second
+                    < since - if guessed_at.is_some() && it.is_failed_logon() { HOUR } else { DAY } =>
+            {
+                None
+            }
+            false => {
+                let is_attempt = it.is_failed_logon() || matches!(it.verb, Verb::Requested | Verb::Accepted);
+                (is_public || is_attempt).then_some(Tie::Peer)
             }
         });
+    }
+
+    pub(super) fn is_web_shell(&self, request: NodeId) -> bool {
+        self.signs
+            .on(request)
+            .is_some_and(|sign| sign.is_strong() && sign.techniques.iter().any(|it| it == "T1505.003"))
     }
 
     /// Whoever else a web shell answered.
     fn take_page(&mut self, id: NodeId, request: &Node) {
         let page = Key::Page(request.host, request.get(Slot::Object));
-        let is_shell =
-            self.signs.on(id).is_some_and(|sign| sign.techniques.iter().any(|it| it == "T1505.003"));
         // A page that was there all along has honest visitors too.
         let first = self.graph.under(page).first();
-        if is_shell && first.is_some_and(|&first| self.graph.node(first).peer == request.peer) {
+        if self.is_web_shell(id) && first.is_some_and(|&first| self.graph.node(first).peer == request.peer) {
             self.take(page, super::ALWAYS, id, Tie::File, |_, _, it| {
                 (it.effect == Effect::Happened).then_some(Tie::File)
             });

@@ -1,4 +1,4 @@
-//! Follows logon sessions and accounts.
+//! Follows logon sessions.
 
 use dart_core::identity::{Place, ProgramKind};
 use dart_core::{Effect, Slot, Verb};
@@ -10,7 +10,7 @@ use crate::graph::{Key, MINUTE, Node, NodeId, SessionId, Sym, Way};
 /// A remote tool installs its service this soon after it logs on.
 const REMOTE_INSTALL_SECONDS: i64 = 15;
 /// How many lines of a history, before one that stood out, are taken with it.
-const HISTORY_LINES_BEFORE: usize = 5;
+const HISTORY_LINES_BEFORE: usize = 3;
 
 impl Tracer<'_> {
     pub(super) fn follow_session(&mut self, id: NodeId, node: &Node) {
@@ -207,38 +207,10 @@ impl Tracer<'_> {
         if self.members.get(&id).is_some_and(|member| member.tie != Tie::History) {
             let from = lines.partition_point(|&line| line < id).saturating_sub(HISTORY_LINES_BEFORE);
             for places in
-                self.unread(key, Tie::History, from..lines.len().min(from + 10 * HISTORY_LINES_BEFORE), id)
+                self.unread(key, Tie::History, from..lines.len().min(from + 20 * HISTORY_LINES_BEFORE), id)
             {
                 lines[places].iter().for_each(|&line| self.admit(line, id, Tie::History));
             }
-        }
-    }
-
-    pub(super) fn follow_account(&mut self, id: NodeId, node: &Node) {
-        let graph = self.graph;
-        if node.verb == Verb::ChangedAccount
-            && node.whom.is_some()
-            && !["became", "deleted"].contains(&graph.how(node))
-        {
-            let is_made = graph.how(node) == "created";
-            self.take(
-                Key::Account(node.whom),
-                [node.second - MINUTE, i64::MAX],
-                id,
-                Tie::Account,
-                |_, _, it| {
-                    let is_here = it.host == node.host;
-                    (is_made
-                        || is_here
-                            && (!it.is_logon() || it.peer.is_some() && graph.route(it) == Familiarity::New))
-                        .then_some(Tie::Account)
-                },
-            );
-        } else if node.is_logon() && node.who.is_some() && graph.is_public(node.peer) {
-            self.take(Key::Account(node.who), [node.second, i64::MAX], id, Tie::StolenAccount, |_, _, it| {
-                (it.is_logon() && graph.is_public(it.peer) && graph.route(it) == Familiarity::New)
-                    .then_some(Tie::StolenAccount)
-            });
         }
     }
 }
