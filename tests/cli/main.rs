@@ -45,3 +45,4 @@ mod sql;
 mod tools;
 mod trials;
 mod unseen;
+mod zones;

@@ -8,13 +8,15 @@ use crate::collectors::{self, Item};
 use crate::fingerprint::{Fingerprint, Fingerprinter};
 use crate::output::{self, Copied, Names, Output};
 use crate::source::{Content, Skips, Source};
-use crate::{CollectedFile, Collection, Error, Options, Progress, Result, SkipKind, Stage, formats, nested};
+use crate::{
+    CollectedFile, Collection, Error, Options, Progress, RecordedZone, Result, SkipKind, Stage, formats,
+    nested,
+};
 
 /// Holes take no space, but hashing them takes time. Past this many bytes, files are written without theirs.
 const MOST_HOLES: u64 = 32 << 30;
 /// A lower limit on the bytes extracted lowers that on holes with it.
 const HOLES_PER_BYTE: u64 = 32;
-const DEEPEST_NESTING: usize = 3;
 
 pub(crate) struct Job<'a> {
     pub(crate) options: &'a Options,
@@ -92,7 +94,11 @@ impl Job<'_> {
         self.collection.containers.push(container.clone());
 
         let mut items = plan.items;
-        if place.depth < DEEPEST_NESTING && container.volumes.is_empty() {
+        for (folder, zone) in plan.zones {
+            let folder = [&place.folder[..], &folder].concat().join("/");
+            self.collection.zones.push(RecordedZone { folder, zone: zone.name });
+        }
+        if container.volumes.is_empty() {
             nested::take_containers(self, &source, index, place, &mut items, &mut skips)?;
         }
         let planned: Vec<Planned> =
@@ -168,7 +174,7 @@ impl Job<'_> {
 
     fn write(&self, planned: &Planned, content: Content<'_>, advance: &dyn Fn(u64)) -> Result<Outcome> {
         let target = self.output.place_of(&planned.path);
-        let Copied { size, sha256, damage, holes_left_out } =
+        let Copied { size, sha256, damage, holes_left_out, .. } =
             match output::copy(&target, &planned.item, content, planned.keep_holes, advance)? {
                 Ok(copied) => copied,
                 Err(skip) => return Ok(Err(skip)),

@@ -24,7 +24,8 @@ use std::path::{Path, PathBuf};
 use dart_core::SkipKind;
 pub use error::Error;
 pub use manifest::{
-    CollectedFile, Collection, Container, Damage, Hole, Part, Skipped, StoredHash, Times, Volume,
+    CollectedFile, Collection, Container, Damage, Hole, Part, RecordedZone, Skipped, StoredHash, Times,
+    Volume,
 };
 
 type Result<T, E = Error> = std::result::Result<T, E>;

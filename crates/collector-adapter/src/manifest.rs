@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use dart_core::{Absent, Evidence, Files, Losses, SkipKind, Time, sha256_of};
+use dart_core::{Absent, Evidence, Files, Losses, SkipKind, Time, Zone, sha256_of};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,9 @@ pub struct Collection {
     /// Sorted by path.
     pub files: Vec<CollectedFile>,
     pub skipped: Vec<Skipped>,
+    /// Of one folder's, the best comes first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<RecordedZone>,
     #[serde(skip)]
     folder: PathBuf,
 }
@@ -61,6 +64,14 @@ pub struct Part {
     pub name: String,
     pub size: u64,
     pub sha256: String,
+}
+
+/// A host's time zone that no extracted file holds: it was in a link, or in the collector's log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecordedZone {
+    /// The top of the host's files, relative to [`Collection::root`].
+    pub folder: String,
+    pub zone: String,
 }
 
 /// A hash of the whole disk, taken when it was acquired.
@@ -166,6 +177,7 @@ impl Collection {
             containers: Vec::new(),
             files: Vec::new(),
             skipped: Vec::new(),
+            zones: Vec::new(),
             folder: folder.to_owned(),
         }
     }
@@ -212,7 +224,9 @@ impl Collection {
                 inner.map_or_else(|| what.clone(), |container| format!("{what} in {}", container.name));
             Absent { kind: *kind, what, reason: reason.clone() }
         });
+        let zones = self.zones.iter().filter_map(|it| Some((it.folder.clone(), Zone::named(&it.zone)?)));
         Ok(Evidence::open(&self.root())?
+            .with_zones(zones.collect())
             .with_losses(Losses { damage: damage.collect(), absent: absent.collect() }))
     }
 

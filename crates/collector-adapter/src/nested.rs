@@ -19,6 +19,7 @@ const ARCHIVES: [&str; 8] = [".zip", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.xz"
 const IMAGES: [&str; 9] = ["raw", "dd", "img", "vhd", "vhdx", "avhd", "avhdx", "vmdk", "qcow2"];
 /// Enough to recognise any format by; a zstd block has to be read whole.
 const HEAD: u64 = 256 << 10;
+const MAX_NESTING: usize = 3;
 
 fn name_of(path: &[String]) -> String {
     path.last().map(|name| name.to_lowercase()).unwrap_or_default()
@@ -54,6 +55,15 @@ pub(crate) fn take_containers(
     let is_candidate =
         |item: &&Item| item.holes == 0 && may_be_container(&source.listing.members[item.member].path);
     let batches = batches(source, &items.iter().filter(is_candidate).collect::<Vec<_>>())?;
+    if place.depth >= MAX_NESTING {
+        let reason = format!(
+            "it is nested more than {MAX_NESTING} containers deep and was not opened; collect it by itself"
+        );
+        for item in batches.iter().flatten() {
+            skips.add(SkipKind::Unsupported, &item.original, &reason);
+        }
+        return Ok(());
+    }
     let mut taken = BTreeSet::new();
     for batch in &batches {
         let paths = match &source.folder {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use dart_core::escape_bytes;
+use dart_core::{Zone, escape_bytes};
 
 use crate::media::{Media, Reader, Shared};
 use crate::{Container, Damage, Error, Result, SkipKind, Skipped, Times};
@@ -62,9 +62,19 @@ pub(crate) trait Store: Sync {
 pub(crate) struct Listing {
     pub(crate) members: Vec<Member>,
     pub(crate) skips: Skips,
+    /// The zone that each `etc/localtime` links to, with the folder that holds that `etc`.
+    pub(crate) zones: Vec<(Vec<String>, Zone)>,
 }
 
 impl Listing {
+    /// Links are never extracted.
+    pub(crate) fn add_link(&mut self, link: Member, target: &str) {
+        if let ([folder @ .., _, _], Some(zone)) = (&link.path[..], Zone::from_link(&link.name, target)) {
+            self.zones.push((folder.to_vec(), zone));
+        }
+        self.skips.add(SkipKind::NotAFile, link.name, format!("a link to {target}"));
+    }
+
     pub(crate) fn add(&mut self, member: Member) -> Result<()> {
         if self.members.len() == MOST_FILES {
             return Err(Error::TooManyFiles(MOST_FILES));

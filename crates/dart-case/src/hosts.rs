@@ -94,6 +94,12 @@ fn is_drive(name: &str) -> bool {
         && ["", ":", "$", "%3A"].contains(&marks.as_str())
 }
 
+/// Whether a file is of the system whose top is `folder`. A container's top, within another system, is none.
+pub(crate) fn is_of_system(path: &str, folder: &str) -> bool {
+    let folder = folder.trim_end_matches('/');
+    system_root(folder).is_none() && system_root(path).is_some() && is_under(path, folder)
+}
+
 pub(crate) fn is_under(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }

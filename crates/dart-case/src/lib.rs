@@ -5,6 +5,7 @@ mod blind_spots;
 mod brief;
 mod case;
 mod checkpoint;
+mod clocks;
 mod hosts;
 mod ingest;
 mod matcher;

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use dart_core::{
     Addresser, Entry, EntryKind, Evidence, FileEntry, FileStatus, Files, Host, HostFact, Losses, Manifest,
-    Outcome, Record, Warning, Zone, sha256_of,
+    Outcome, Record, Warning, Zone, ZoneSource, sha256_of,
 };
 use dart_parsers::{Parser, Sink, Source, Stopped, describe_file, recognise};
 use rayon::prelude::*;
 
-use crate::hosts;
+use crate::{clocks, hosts};
 
 /// What the examiner says about how to read the evidence.
 #[derive(Clone, Debug, Default)]
@@ -91,15 +91,39 @@ impl<'e> Survey<'e> {
             }
         }
 
+        for (folder, zone) in evidence.zones() {
+            let folder = format!("{}{folder}", evidence.prefix());
+            let mut files = by_path.iter_mut();
+            if let Some((_, (_, facts))) = files.find(|(path, _)| hosts::is_of_system(path, &folder)) {
+                facts.push(HostFact::CollectedZone(zone.clone()));
+            }
+        }
+
         let (mut files, facts): (Vec<_>, Vec<_>) = by_path.into_values().unzip();
         let (mut hosts, owners) =
             hosts::assign(&files.iter().map(|file| file.entry.path.as_str()).zip(facts).collect::<Vec<_>>());
         files.iter_mut().zip(owners).for_each(|(file, owner)| file.host = owner);
         for host in &mut hosts {
             host.year = settings.year;
-            settings.zone.iter().for_each(|zone| host.set_zone(zone.clone()));
+            settings.zone.iter().for_each(|zone| host.offer_zone(zone.clone(), ZoneSource::Examiner));
         }
-        Self { evidence, settings, hosts, files }
+        let mut survey = Self { evidence, settings, hosts, files };
+        survey.compare_clocks();
+        survey
+    }
+
+    /// Gives a host that states no zone the one that its logs show when they are laid side by side.
+    fn compare_clocks(&mut self) {
+        let mut logs = vec![Vec::new(); self.hosts.len()];
+        for file in &self.files {
+            if let Plan::Parse(parser) = file.plan {
+                logs[file.host].push((parser, self.source(file)));
+            }
+        }
+        let zones: Vec<_> = logs.par_iter().map(|logs| clocks::shown_zone(logs)).collect();
+        for (host, zone) in self.hosts.iter_mut().zip(zones) {
+            zone.into_iter().for_each(|zone| host.offer_zone(zone, ZoneSource::Comparison));
+        }
     }
 
     /// Makes late evidence part of a case, or says why it cannot be.
@@ -127,8 +151,9 @@ impl<'e> Survey<'e> {
             let Some(known) = case.hosts.iter().find(is_same) else { continue };
             known.name.iter().for_each(|name| host.rename(name));
             host.active_until = host.active_until.max(known.active_until);
-            if let (None, Some(zone)) = (host.zone(), known.zone().and_then(Zone::named)) {
-                host.set_zone(zone);
+            let states_its_own = host.zone_source().is_some_and(|source| source < ZoneSource::Comparison);
+            if let Some(zone) = known.zone().and_then(Zone::named).filter(|_| !states_its_own) {
+                host.offer_zone(zone, known.zone_source().unwrap_or(ZoneSource::Settings));
             }
         }
         known_roots.into_iter().for_each(|(host, root)| self.pass_over_copies(host, case, root));
@@ -279,21 +304,13 @@ fn look_at(entry: &Entry, evidence: &Evidence, settings: &Settings) -> (Surveyed
         EntryKind::Special => Some((FileStatus::Unsupported, "a device, socket or pipe".to_owned())),
         EntryKind::Unreadable { reason } => Some((FileStatus::Failed, reason.clone())),
     };
-    facts.extend(linked_zone(entry).map(HostFact::Zone));
+    if let EntryKind::Link { target } = &entry.kind {
+        facts.extend(Zone::from_link(&entry.path, target).map(HostFact::Zone));
+    }
     if let Some((status, reason)) = unread {
         file.entry.outcome = Outcome::unread(status, reason);
     }
     (file, facts)
-}
-
-/// A Unix host usually names its zone only by where `/etc/localtime` points.
-fn linked_zone(entry: &Entry) -> Option<Zone> {
-    match &entry.kind {
-        EntryKind::Link { target } if entry.path.ends_with("etc/localtime") => {
-            Zone::named(target.rsplit_once("zoneinfo/")?.1)
-        }
-        _ => None,
-    }
 }
 
 /// A zero-filled log is not just an unknown file: someone expects records from it.

@@ -12,7 +12,10 @@ use encoding_rs::Encoding;
 /// assert_eq!(dart_core::decode_text(b"\xff\xfeZ\0\xfc\0"), "Zü");
 /// ```
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_of(bytes, true).decode(bytes).0
+    // Guessing is slow, and most files need none.
+    let is_plain = Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok();
+    let encoding = if is_plain { encoding_rs::UTF_8 } else { encoding_of(bytes, true) };
+    encoding.decode(bytes).0
 }
 
 /// The encoding to decode a stream with, from its start. The decoder lets a byte order mark override it.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
-use crate::{Losses, escape_bytes};
+use crate::{Losses, Zone, escape_bytes};
 
 const DEEPEST_FOLDER: usize = 256;
 
@@ -63,6 +63,7 @@ pub struct Evidence {
     entries: Vec<Entry>,
     by_folded_path: BTreeMap<String, usize>,
     losses: Losses,
+    zones: Vec<(String, Zone)>,
     /// What every path starts with: nothing, or a folder's name and a `/`.
     prefix: String,
 }
@@ -91,6 +92,7 @@ impl Evidence {
             entries,
             by_folded_path,
             losses: Losses::default(),
+            zones: Vec::new(),
             prefix: String::new(),
         })
     }
@@ -99,6 +101,17 @@ impl Evidence {
     #[must_use]
     pub fn with_losses(self, losses: Losses) -> Self {
         Self { losses, ..self }
+    }
+
+    /// For a container that records its hosts' zones apart from their files: each with its host's folder, best first.
+    #[must_use]
+    pub fn with_zones(self, zones: Vec<(String, Zone)>) -> Self {
+        Self { zones, ..self }
+    }
+
+    /// The folders are without the [`Self::prefix`].
+    pub fn zones(&self) -> &[(String, Zone)] {
+        &self.zones
     }
 
     /// Gives every path this start, for evidence that joins a case which has some already.

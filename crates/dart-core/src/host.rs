@@ -5,22 +5,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::same_machine;
-use crate::{Assumed, Record, Time};
-
-/// A time zone and the name to show for it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Zone {
-    pub name: String,
-    pub rules: TimeZone,
-}
-
-impl Zone {
-    /// Looks up an IANA name in the database built into the program, never the examiner's.
-    pub fn named(name: &str) -> Option<Self> {
-        let rules = jiff::tz::TimeZoneDatabase::bundled().get(name).ok()?;
-        Some(Self { name: rules.iana_name().unwrap_or(name).to_owned(), rules })
-    }
-}
+use crate::{Assumed, Record, Time, Zone, ZoneSource};
 
 /// One thing that a file says about its host, learned before the main pass.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +15,14 @@ pub enum HostFact {
     /// A name that the host's own log used, and when it last did.
     LoggedName(String, Time),
     Version(String),
+    /// The zone in the host's configuration.
     Zone(Zone),
+    /// The zone that the collection records beside the host's files.
+    CollectedZone(Zone),
+    /// The zone that the System log named, and when it did.
+    LoggedZone(Zone, Time),
+    /// A log's time stamp was this many seconds ahead of UTC at this time.
+    LoggedOffset(Time, i64),
     /// The host was running at this time, by a source that records the year.
     ActiveAt(Time),
 }
@@ -44,6 +36,9 @@ pub struct Host {
     pub other_names: Vec<String>,
     pub version: Option<String>,
     zone: Option<String>,
+    /// Absent without a zone, and in older runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    zone_source: Option<ZoneSource>,
     #[serde(skip)]
     rules: Option<TimeZone>,
     /// The year of the last line of a log that records none, when the examiner gave it.
@@ -56,16 +51,27 @@ impl Host {
     /// Where facts of one kind disagree the first wins, so pass them in manifest order.
     pub fn from_facts(root: &str, facts: impl IntoIterator<Item = HostFact>) -> Self {
         let mut host = Self { root: root.to_owned(), ..Self::default() };
-        let (mut names, mut logged) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut logged = Vec::new();
+        let mut logged_zones = Vec::new();
+        let mut offsets = Vec::new();
         for fact in facts {
             match fact {
                 HostFact::Name(name) => names.push(name),
                 HostFact::LoggedName(name, time) => logged.push((std::cmp::Reverse(time), name)),
                 HostFact::Version(version) => host.version = host.version.or(Some(version)),
-                HostFact::Zone(zone) if host.zone.is_none() => host.set_zone(zone),
-                HostFact::Zone(_) => {}
+                HostFact::Zone(zone) => host.offer_zone(zone, ZoneSource::Settings),
+                HostFact::CollectedZone(zone) => host.offer_zone(zone, ZoneSource::Collection),
+                HostFact::LoggedZone(zone, time) => logged_zones.push((zone, time)),
+                HostFact::LoggedOffset(time, seconds) => offsets.push((time, seconds)),
                 HostFact::ActiveAt(time) => host.active_until = host.active_until.max(Some(time)),
             }
+        }
+        if let Some((zone, _)) = logged_zones.into_iter().max_by_key(|(_, time)| *time) {
+            host.offer_zone(zone, ZoneSource::SystemLog);
+        }
+        if let Some(zone) = Zone::fitting(&offsets) {
+            host.offer_zone(zone, ZoneSource::LoggedOffset);
         }
         logged.sort();
         for name in names.into_iter().chain(logged.into_iter().map(|(_, name)| name)) {
@@ -97,8 +103,23 @@ impl Host {
         self.zone.as_deref()
     }
 
-    pub fn set_zone(&mut self, zone: Zone) {
-        (self.zone, self.rules) = (Some(zone.name), Some(zone.rules));
+    pub fn zone_source(&self) -> Option<ZoneSource> {
+        self.zone_source
+    }
+
+    /// Takes the zone, unless the host has one from a source that is trusted as much or more.
+    pub fn offer_zone(&mut self, zone: Zone, source: ZoneSource) {
+        if self.zone_source.is_none_or(|known| source < known) {
+            self.zone = Some(zone.name);
+            self.rules = Some(zone.rules);
+            self.zone_source = Some(source);
+        }
+    }
+
+    /// The same host, with its local times read as UTC and marked so.
+    #[must_use]
+    pub fn without_zone(&self) -> Self {
+        Self { zone: None, zone_source: None, rules: None, ..self.clone() }
     }
 
     /// The host a record belongs to. A forwarded record keeps the host that it names.
@@ -140,6 +161,24 @@ mod tests {
             host.name_for(&record).unwrap().to_owned()
         };
         assert_eq!(["win-setup", "ws01.corp.example", "DC01"].map(owner), ["WS01", "WS01", "DC01"]);
+    }
+
+    #[test]
+    fn settings_outrank_the_log_and_the_log_gives_its_latest_zone() {
+        let zone = |name| Zone::named(name).unwrap();
+        let logged = |name, second| HostFact::LoggedZone(zone(name), Time::from_unix(second, 0).unwrap());
+        let logs = [logged("Asia/Tokyo", 2), logged("America/Los_Angeles", 1)];
+        let host = Host::from_facts("", logs.clone());
+        assert_eq!((host.zone(), host.zone_source()), (Some("Asia/Tokyo"), Some(ZoneSource::SystemLog)));
+        let host = Host::from_facts("", logs.into_iter().chain([HostFact::Zone(zone("Europe/Berlin"))]));
+        assert_eq!((host.zone(), host.zone_source()), (Some("Europe/Berlin"), Some(ZoneSource::Settings)));
+    }
+
+    #[test]
+    fn a_stored_host_need_not_say_how_its_zone_is_known() {
+        let stored = r#"{"root": "", "name": "a", "other_names": [], "zone": "Asia/Tokyo"}"#;
+        let host: Host = serde_json::from_str(stored).unwrap();
+        assert_eq!((host.zone(), host.zone_source()), (Some("Asia/Tokyo"), None));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rsigma_eval::compiler::compile_detection;
-use rsigma_eval::{CompiledDetection, CompiledDetectionItem, CompiledMatcher, Event};
+use rsigma_eval::{CompiledDetection, CompiledDetectionItem, CompiledMatcher, Event, EventValue};
 use rsigma_parser::{Detection, DetectionItem, FieldSpec, Modifier, SigmaValue};
 
 use crate::literals;
@@ -108,8 +108,29 @@ impl FieldTest {
         let Some(field) = &self.field else { return item.matcher.matches_keyword(view) };
         match (view.get_field(field), item.exists) {
             (value, Some(expected)) => value.is_some() == expected,
-            (Some(value), None) => item.matcher.matches(&value, view),
+            (Some(value), None) => item.matcher.matches(&self.respelt(value), view),
             (None, None) => matches!(item.matcher, CompiledMatcher::Null),
+        }
+    }
+
+    /// rsigma reads neither `0x` text as a number, nor a time with both a space and a fraction, as Sysmon's is.
+    fn respelt<'v>(&self, value: EventValue<'v>) -> EventValue<'v> {
+        use Modifier::{Day, Gt, Gte, Hour, Lt, Lte, Minute, Month, Week, Year};
+        let Wanted::Other { modifiers, .. } = &self.wanted else { return value };
+        let has = |wanted: &[Modifier]| modifiers.iter().any(|modifier| wanted.contains(modifier));
+        match value {
+            EventValue::Array(items) => {
+                EventValue::Array(items.into_iter().map(|item| self.respelt(item)).collect())
+            }
+            EventValue::Str(text) if has(&[Minute, Hour, Day, Week, Month, Year]) => {
+                EventValue::Str(text.replacen(' ', "T", 1).into())
+            }
+            EventValue::Str(text) if has(&[Gt, Gte, Lt, Lte]) => {
+                let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
+                let number = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+                number.map_or(EventValue::Str(text), |number| EventValue::Float(number as f64))
+            }
+            other => other,
         }
     }
 

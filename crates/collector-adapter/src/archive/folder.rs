@@ -24,7 +24,10 @@ pub(crate) fn open(path: &Path) -> Result<Source> {
                 listing.add(Member { location: entry.path.clone(), size: entry.size, ..member })?;
                 continue;
             }
-            EntryKind::Link { target } => (SkipKind::NotAFile, format!("a link to {target}")),
+            EntryKind::Link { target } => {
+                listing.add_link(Member::named(entry.path.as_bytes(), b"/"), target);
+                continue;
+            }
             EntryKind::Special => (SkipKind::NotAFile, "a device, pipe or socket".to_owned()),
             EntryKind::Unreadable { reason } => (SkipKind::Damaged, reason.clone()),
         };

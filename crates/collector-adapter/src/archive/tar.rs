@@ -101,7 +101,9 @@ fn open(media: Shared, access: &Access<'_>) -> Result<Source> {
         if kind.is_dir() || kind.is_pax_global_extensions() {
             return Ok(true);
         }
-        if let Some((kind, reason)) = obstacle(entry) {
+        if matches!(kind, EntryType::Link | EntryType::Symlink) {
+            listing.add_link(member, &escape_bytes(&entry.link_name_bytes().unwrap_or_default()));
+        } else if let Some((kind, reason)) = obstacle(entry) {
             listing.skips.add(kind, member.name, reason);
         } else {
             let modified =
@@ -126,10 +128,6 @@ fn open(media: Shared, access: &Access<'_>) -> Result<Source> {
 
 fn obstacle(entry: &mut Entry<'_, Metered<'_>>) -> Option<(SkipKind, String)> {
     match entry.header().entry_type() {
-        EntryType::Link | EntryType::Symlink => {
-            let target = entry.link_name_bytes().unwrap_or_default();
-            Some((SkipKind::NotAFile, format!("a link to {}", escape_bytes(&target))))
-        }
         EntryType::Char | EntryType::Block | EntryType::Fifo => {
             Some((SkipKind::NotAFile, "a device or pipe".to_owned()))
         }

@@ -12,6 +12,7 @@ pub(super) const COLLECTOR: Collector = Collector { name: "kape", top_of, arrang
 const COPY_LOG: &str = "_copylog.csv";
 const SKIP_LOG: &str = "_skiplog.csv";
 const CONSOLE_LOG: &str = "_consolelog.txt";
+const SHA1_DIGITS: usize = 40;
 const FAILURES: [&str; 5] = ["| ERR]", "| FTL]", "| E]", "| F]", "Could not "];
 
 type Row = BTreeMap<String, String>;
@@ -67,6 +68,8 @@ fn read_copy_log(bundle: &mut Bundle<'_>) -> Result<()> {
         let time = |column| format!("{}Z", field(&row, column).trim_end_matches('Z')).parse::<Time>().ok();
         let item = &mut bundle.items[position];
         source.clone_into(&mut item.original);
+        let sha1 = field(&row, "SourceFileSha1");
+        item.sha1 = (sha1.len() == SHA1_DIGITS).then(|| sha1.to_lowercase());
         item.times = Times {
             created: time("CreatedOnUtc"),
             modified: time("ModifiedOnUtc"),

@@ -11,6 +11,8 @@ mod velociraptor_logs;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use dart_core::{Zone, decode_text};
+
 use crate::source::{Member, Skips, Source, is_inside_host};
 use crate::{Damage, Options, Result, SkipKind, Times};
 
@@ -37,8 +39,9 @@ pub(crate) struct Item {
     pub(crate) ranges: Option<Vec<Range<u64>>>,
     pub(crate) times: Times,
     pub(crate) damage: Vec<Damage>,
-    /// The hash that the collector recorded.
+    /// The hashes that the collector recorded, in lowercase.
     pub(crate) sha256: Option<String>,
+    pub(crate) sha1: Option<String>,
 }
 
 #[derive(Default)]
@@ -47,6 +50,8 @@ pub(crate) struct Plan {
     pub(crate) items: Vec<Item>,
     pub(crate) collectors: Vec<String>,
     pub(crate) hosts: Vec<String>,
+    /// Each with the top of its host's files. A link's comes before a log's.
+    pub(crate) zones: Vec<(Vec<String>, Zone)>,
 }
 
 /// One run of a collector on one host. Paths are relative to its top, and never empty.
@@ -56,6 +61,7 @@ struct Bundle<'a> {
     /// The tool's own records, which are not evidence of the host.
     records: Vec<Item>,
     host: Option<String>,
+    zone: Option<Zone>,
     skips: &'a mut Skips,
 }
 
@@ -87,7 +93,8 @@ fn tops<'a>(members: &'a [Member], named: Option<&str>) -> BTreeMap<&'a [String]
 pub(crate) fn arrange(source: &Source, options: &Options, skips: &mut Skips) -> Result<Plan> {
     let members = &source.listing.members;
     let tops = tops(members, options.source.as_deref());
-    let mut plan = Plan::default();
+    let mut plan = Plan { zones: source.listing.zones.clone(), ..Plan::default() };
+    plan.zones.iter_mut().for_each(|(folder, _)| drop(folder.pop_if(|last| last == uac::ROOT)));
     let mut bundles: BTreeMap<&[String], Vec<Item>> = BTreeMap::new();
     for (index, member) in members.iter().enumerate() {
         let mut folders = (0..member.path.len()).rev().map(|length| &member.path[..length]);
@@ -97,10 +104,11 @@ pub(crate) fn arrange(source: &Source, options: &Options, skips: &mut Skips) -> 
         }
     }
     for (top, items) in bundles {
-        let mut bundle = Bundle { source, items, records: Vec::new(), host: None, skips };
+        let mut bundle = Bundle { source, items, records: Vec::new(), host: None, zone: None, skips };
         (tops[top].arrange)(&mut bundle)?;
         plan.collectors.push(tops[top].name.to_owned());
         plan.hosts.extend(bundle.host);
+        plan.zones.extend(bundle.zone.map(|zone| (top.to_vec(), zone)));
         for mut item in bundle.items.into_iter().chain(bundle.records.into_iter().filter(|_| options.all)) {
             item.path.splice(..0, top.iter().cloned());
             plan.items.push(item);
@@ -124,6 +132,7 @@ impl Item {
             times: member.times,
             damage: member.damage.clone(),
             sha256: None,
+            sha1: None,
         }
     }
 
@@ -139,10 +148,15 @@ impl Bundle<'_> {
 
     /// The text of each file that `is_wanted` picks, with its member's index.
     fn texts(&mut self, is_wanted: impl Fn(&Item) -> bool) -> Result<Vec<(usize, String)>> {
+        let contents = self.contents(is_wanted)?.into_iter();
+        Ok(contents.map(|(index, bytes)| (index, decode_text(&bytes).into_owned())).collect())
+    }
+
+    fn contents(&mut self, is_wanted: impl Fn(&Item) -> bool) -> Result<Vec<(usize, Vec<u8>)>> {
         let picked = self.items.iter().chain(&self.records).filter(|item| is_wanted(item));
         let mut wanted: Vec<usize> = picked.map(|item| item.member).collect();
         wanted.sort_unstable();
-        let mut texts = Vec::new();
+        let mut contents = Vec::new();
         for (&index, bytes) in wanted.iter().zip(self.source.load(&wanted, LARGEST_LOG)?) {
             let member = &self.source.listing.members[index];
             if (bytes.len() as u64) < member.size {
@@ -150,9 +164,9 @@ impl Bundle<'_> {
                     format!("only {} of the {} bytes of this record were read", bytes.len(), member.size);
                 self.skips.add(SkipKind::Damaged, &member.name, reason);
             }
-            texts.push((index, dart_core::escape_bytes(&bytes).trim_start_matches('\u{feff}').to_owned()));
+            contents.push((index, bytes));
         }
-        Ok(texts)
+        Ok(contents)
     }
 
     /// The positions of the items, by the [`path_key`] of what `path_of` gives for each.

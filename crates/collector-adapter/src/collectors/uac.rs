@@ -1,6 +1,6 @@
 //! UAC (Unix-like Artifacts Collector): the host's files under `[root]`, beside command output and `uac.log`.
 
-use dart_core::Time;
+use dart_core::{Time, Zone, escape_bytes};
 
 use super::{Bundle, Collector, Item, path_key};
 use crate::{Result, SkipKind, Times};
@@ -8,7 +8,7 @@ use crate::{Result, SkipKind, Times};
 pub(super) const COLLECTOR: Collector = Collector { name: "uac", top_of, arrange };
 
 const LOG: &str = "uac.log";
-const ROOT: &str = "[root]";
+pub(super) const ROOT: &str = "[root]";
 const FAILURES: [&str; 4] = [" ERR ", " ERROR ", "Permission denied", "Operation not permitted"];
 
 fn top_of(path: &[String]) -> Option<usize> {
@@ -22,6 +22,7 @@ fn is_log(item: &Item) -> bool {
 fn arrange(bundle: &mut Bundle<'_>) -> Result<()> {
     bundle.set_aside(is_log);
     for (_, log) in bundle.texts(is_log)? {
+        bundle.zone = zone_in(&log).or(bundle.zone.take());
         for line in log.lines() {
             if let Some((_, name)) = line.split_once(" Hostname: ") {
                 bundle.host = Some(name.trim().to_owned());
@@ -30,18 +31,31 @@ fn arrange(bundle: &mut Bundle<'_>) -> Result<()> {
             }
         }
     }
-    let body_files = bundle.texts(|item| item.path == ["bodyfile", "bodyfile.txt"])?;
+    // Its paths are raw bytes, and must be spelt as the members' names are.
+    let body_files = bundle.contents(|item| item.path == ["bodyfile", "bodyfile.txt"])?;
+    let body_files: Vec<_> = body_files.iter().map(|(_, bytes)| escape_bytes(bytes)).collect();
     for item in bundle.items.iter_mut().filter(|item| item.path.len() > 1 && item.path[0] == ROOT) {
         item.path.remove(0);
         item.original = format!("/{}", item.path.join("/"));
     }
     let index = bundle.index(|item| item.original.clone());
-    for (path, times) in body_files.iter().flat_map(|(_, text)| text.lines()).filter_map(body_line) {
+    for (path, times) in body_files.iter().flat_map(|text| text.lines()).filter_map(body_line) {
         for &position in index.get(&path_key(path)).into_iter().flatten() {
             bundle.items[position].times = times;
         }
     }
     Ok(())
+}
+
+/// The zone that the log names, or else the offset of its own times: `2024-03-02 10:00:00 +0900 INF …`.
+fn zone_in(log: &str) -> Option<Zone> {
+    let name = log.lines().find_map(|line| line.split_once(" Time zone: ")?.1.split_whitespace().next());
+    // An abbreviation such as CST stands for several zones.
+    let named = name.filter(|name| name.contains('/')).and_then(Zone::named);
+    named.or_else(|| {
+        let (hours, minutes) = log.split(' ').nth(2)?.split_at_checked(3)?;
+        Zone::named(&format!("UTC{hours}:{minutes}"))
+    })
 }
 
 /// `md5|path|inode|mode|uid|gid|size|atime|mtime|ctime|crtime`, where the path may hold `|` too.

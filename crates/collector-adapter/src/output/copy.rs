@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use dart_core::BulkSha256;
+use sha1::{Digest, Sha1};
 
 use crate::collectors::Item;
 use crate::media::{Media, Reader, Span};
@@ -27,6 +28,8 @@ thread_local! {
 pub(crate) struct Copied {
     pub(crate) size: u64,
     pub(crate) sha256: String,
+    /// Taken only where the collector recorded one.
+    pub(crate) sha1: Option<String>,
     pub(crate) damage: Vec<Damage>,
     pub(crate) holes_left_out: Vec<Hole>,
 }
@@ -39,7 +42,7 @@ pub(crate) fn copy(
     keep_holes: bool,
     advance: &dyn Fn(u64),
 ) -> Result<Result<Copied, (SkipKind, String)>> {
-    let sink = || create(path).map(|file| Sink::new(file, keep_holes, advance));
+    let sink = || create(path).map(|file| Sink::new(file, item, keep_holes, advance));
     let copied = match content {
         Content::Unreadable(kind, reason) => return Ok(Err((kind, reason))),
         Content::Stream(stream) => sink().and_then(|sink| sink.drain_stream(stream, item)),
@@ -54,11 +57,15 @@ pub(crate) fn copy(
         fs::remove_file(path).map_err(Error::writing(path))?;
         return Ok(Err((SkipKind::Damaged, damage.to_string())));
     }
-    if let Some(recorded) =
-        item.sha256.as_ref().filter(|&hash| copied.damage.is_empty() && *hash != copied.sha256)
-    {
-        let reason = format!("the collector recorded another SHA-256, {recorded}");
-        copied.damage.push(Damage { offset: 0, length: None, reason });
+    let hashes =
+        [("SHA-256", &item.sha256, Some(&copied.sha256)), ("SHA-1", &item.sha1, copied.sha1.as_ref())];
+    for (algorithm, recorded, computed) in hashes {
+        if let Some(recorded) =
+            recorded.as_ref().filter(|&hash| copied.damage.is_empty() && Some(hash) != computed)
+        {
+            let reason = format!("the collector recorded another {algorithm}, {recorded}");
+            copied.damage.push(Damage { offset: 0, length: None, reason });
+        }
     }
     Ok(Ok(copied))
 }
@@ -81,6 +88,7 @@ fn create(path: &Path) -> io::Result<File> {
 struct Sink<'a> {
     file: File,
     hasher: BulkSha256,
+    sha1: Option<Sha1>,
     keep_holes: bool,
     advance: &'a dyn Fn(u64),
     /// In the original file.
@@ -93,9 +101,20 @@ struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    fn new(file: File, keep_holes: bool, advance: &'a dyn Fn(u64)) -> Self {
+    fn new(file: File, item: &Item, keep_holes: bool, advance: &'a dyn Fn(u64)) -> Self {
         let (hasher, copied) = (BulkSha256::default(), Copied::default());
-        Self { file, hasher, keep_holes, advance, position: 0, owes_zeros: false, marker_owed: 0, copied }
+        let sha1 = item.sha1.is_some().then(Sha1::new);
+        Self {
+            file,
+            hasher,
+            sha1,
+            keep_holes,
+            advance,
+            position: 0,
+            owes_zeros: false,
+            marker_owed: 0,
+            copied,
+        }
     }
 
     fn drain_media(mut self, media: &dyn Media, size: u64) -> io::Result<Copied> {
@@ -197,6 +216,7 @@ impl<'a> Sink<'a> {
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         let start = self.copied.size;
         self.hasher.update(bytes);
+        self.sha1.iter_mut().for_each(|sha1| sha1.update(bytes));
         self.copied.size += bytes.len() as u64;
         if bytes.len() >= BLOCK && *bytes == ZEROS[..bytes.len()] {
             self.owes_zeros = true;
@@ -212,6 +232,7 @@ impl<'a> Sink<'a> {
         if self.owes_zeros {
             self.file.set_len(self.copied.size)?;
         }
-        Ok(Copied { sha256: self.hasher.finish(), ..self.copied })
+        let sha1 = self.sha1.map(|sha1| hex::encode(sha1.finalize()));
+        Ok(Copied { sha256: self.hasher.finish(), sha1, ..self.copied })
     }
 }

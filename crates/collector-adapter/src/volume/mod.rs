@@ -45,7 +45,7 @@ pub(crate) fn is_disk(media: &dyn Media) -> bool {
 pub(crate) fn open(image: Image, parts: Parts, all: bool) -> Result<Source> {
     let targets =
         (!all).then(Targets::built_in).transpose().map_err(Error::reading("targets.yaml".as_ref()))?;
-    let mut listing = Listing { members: Vec::new(), skips: parts.skips };
+    let mut listing = Listing { skips: parts.skips, ..Listing::default() };
     let (mut volumes, mut listed) = (Vec::new(), Vec::new());
     for (index, partition) in partitions::find(&*image.disk, &mut listing.skips).into_iter().enumerate() {
         let (number, what) = (index + 1, format!("volume {} at offset {}", index + 1, partition.offset));

@@ -129,3 +129,13 @@ fn hosts_sent_together_stay_apart() {
         assert_eq!((image.within, image.parts.len()), (Some(0), 2));
     }
 }
+
+#[test]
+fn an_archive_nested_past_the_limit_is_reported_as_that() {
+    let nested =
+        |levels| (0..levels).fold(zip(&[("a.log", b"text")]), |inner, _| zip(&[("inner.zip", &inner)]));
+    assert_eq!(take(&nested(3)).paths(), ["a.log"]);
+    let taken = take(&nested(4));
+    assert_eq!(taken.paths(), ["inner.zip"]);
+    taken.assert_skipped(SkipKind::Unsupported, "nested more than 3 containers deep");
+}

@@ -158,3 +158,14 @@ fn uac_files_move_to_the_root_with_the_body_files_times() {
     assert_eq!(taken.collection.containers[0].hosts, ["web1"]);
     taken.assert_skipped(SkipKind::NotCollected, "cannot read /root");
 }
+
+#[test]
+fn a_file_that_differs_from_kapes_hash_is_in_doubt() {
+    let sha1_of_abc = "A9993E364706816ABA3E25717850C26C9CD0D89D";
+    let log = format!(
+        "SourceFile,DestinationFile,SourceFileSha1\nC:\\same,E:\\C\\same,{sha1_of_abc}\nC:\\cut,E:\\C\\cut,{sha1_of_abc}\n"
+    );
+    let log: Vec<_> = format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let taken = take(&zip(&[("1_CopyLog.csv", &log), ("C/same", b"abc"), ("C/cut", b"ab")]));
+    assert_eq!((taken.damage("C/same"), taken.damage("C/cut")), (vec![], vec![(0, None)]));
+}

@@ -1,6 +1,6 @@
 //! Windows events that another program wrote as JSON.
 
-use super::{EXPORTED, Export, Log, SCRIPT, leaves, objects};
+use super::{EXPORTED, Export, Log, SCRIPT, Visit, leaves, objects, zone};
 use crate::framework::{Input, Output, Probe, Result};
 use crate::{Parser, Tested};
 
@@ -11,7 +11,8 @@ pub(super) const PARSER: Parser = Parser {
     artifacts: &[&EXPORTED, &SCRIPT],
     tested: Tested::RealFiles,
     recognise,
-    read: |input, out| Log::read(out, |log, out| read(input, log, out)),
+    read: |input, out| Log::read_export(input, out, each_event),
+    find_host_facts: |input| zone::facts(input, each_event),
     ..Parser::PLAIN
 };
 
@@ -24,10 +25,13 @@ fn recognise(probe: &Probe<'_>) -> bool {
     })
 }
 
-fn read(input: &Input<'_>, log: &mut Log, out: &mut Output<'_>) -> Result<()> {
+fn each_event(input: &Input<'_>, out: &mut Output<'_>, word: &str, visit: Visit<'_>) -> Result<()> {
     objects::each_object(input, out, |json, at, out| {
+        if !json.contains(word) {
+            return Ok(());
+        }
         let mut export = Export::default();
         leaves::walk(json, |path, value| export.take(path, value))?;
-        log.event(&export.into_record(at, input.host)?, out)
+        visit(export.into_record(at, input.host)?, out)
     })
 }

@@ -1,19 +1,15 @@
 //! What is learned across the events of one file.
 
-use dart_core::{Record, Time};
+use dart_core::Record;
 
-use super::EXPORTED;
+use super::clock::{Correction, ORIGINAL_TIME};
 use super::powershell::Scripts;
-use crate::framework::{Output, ParseError, Result};
-
-/// Zones differ by whole quarters of an hour, and Sysmon logs a new process within seconds.
-const ZONE_STEP_SECONDS: i64 = 900;
-const LOGGING_DELAY_SECONDS: i64 = 10;
+use super::{EXPORTED, EachEvent};
+use crate::framework::{Input, Output, ParseError, Result};
 
 #[derive(Default)]
 pub(crate) struct Log {
     scripts: Scripts,
-    clock_checked: bool,
 }
 
 impl Log {
@@ -30,43 +26,36 @@ impl Log {
         ended
     }
 
-    pub(crate) fn event(&mut self, event: &Record<'_>, out: &mut Output<'_>) -> Result<()> {
-        out.record(event)?;
-        if event.artifact == EXPORTED.name {
-            self.check_time(event, out);
-        }
-        self.scripts.follow(event, out)
+    /// Writes the events of an export, each at the best of its times.
+    pub(crate) fn read_export(input: &Input<'_>, out: &mut Output<'_>, each_event: EachEvent) -> Result<()> {
+        let mut correction = Correction::find(input, each_event);
+        correction.note().into_iter().for_each(|note| out.note(note));
+        let mut is_receipt_noted = false;
+        Self::read(out, |log, out| {
+            each_event(input, out, "", &mut |mut event, out| {
+                if !is_receipt_noted && event.get(ORIGINAL_TIME).is_some() {
+                    is_receipt_noted = true;
+                    out.note(format!(
+                        "@timestamp is when the shipper received an event, so times are from EventTime; \
+                         {ORIGINAL_TIME} keeps the other"
+                    ));
+                }
+                correction.apply(&mut event);
+                log.event(&event, out)
+            })
+        })
     }
 
-    fn check_time(&mut self, event: &Record<'_>, out: &mut Output<'_>) {
-        if let Some(unread) = event.text("Export_time").filter(|_| event.time.is_none()) {
+    pub(crate) fn event(&mut self, event: &Record<'_>, out: &mut Output<'_>) -> Result<()> {
+        out.record(event)?;
+        if event.artifact == EXPORTED.name
+            && event.time.is_none()
+            && let Some(unread) = event.text("Export_time")
+        {
             let message =
                 format!("`{unread}` is not a time like 2024-03-01T09:15:02Z, so the event has none");
             out.damage(event.locator.clone(), message);
-        } else if !self.clock_checked {
-            self.check_clock(event, out);
         }
-    }
-
-    /// Some exporters write local time and call it UTC. Sysmon's own time gives that away.
-    fn check_clock(&mut self, event: &Record<'_>, out: &mut Output<'_>) {
-        let sysmon = event.text("UtcTime").filter(|_| event.event_id() == Some(1));
-        let Some((sysmon, exported)) =
-            sysmon.and_then(|utc| format!("{utc}Z").parse::<Time>().ok()).zip(event.time)
-        else {
-            return;
-        };
-        self.clock_checked = true;
-        let ahead = exported.unix_seconds() - sysmon.unix_seconds();
-        let gap = ahead.abs() + LOGGING_DELAY_SECONDS;
-        if gap >= ZONE_STEP_SECONDS && gap % ZONE_STEP_SECONDS <= 2 * LOGGING_DELAY_SECONDS {
-            out.note(format!(
-                "the export's times are {}:{:02} hours {} Sysmon's UtcTime, so they are probably local times; \
-                 they are shown as written",
-                gap / 3600,
-                gap % 3600 / 60,
-                if ahead > 0 { "ahead of" } else { "behind" },
-            ));
-        }
+        self.scripts.follow(event, out)
     }
 }

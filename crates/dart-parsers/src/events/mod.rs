@@ -1,5 +1,6 @@
 //! Windows events, in every form they are kept or exported in.
 
+mod clock;
 mod event;
 mod evt;
 mod evtx;
@@ -10,13 +11,20 @@ pub(crate) mod objects;
 mod powershell;
 mod shippers;
 pub(crate) mod xml;
+pub(crate) mod zone;
 
+use dart_core::Record;
 pub(crate) use event::whole_number;
 pub(crate) use log::Log;
 pub(crate) use powershell::SCRIPT;
 pub(crate) use shippers::Export;
 
+use crate::framework::{Input, Output, Result};
 use crate::{Artifact, Parser};
+
+pub(crate) type Visit<'v> = &'v mut dyn FnMut(Record<'_>, &mut Output<'_>) -> Result<()>;
+/// Visits the events of an export. Those whose text lacks the given word can be passed over unparsed.
+pub(crate) type EachEvent = fn(&Input<'_>, &mut Output<'_>, &str, Visit<'_>) -> Result<()>;
 
 pub(crate) const PARSERS: &[&Parser] = &[&evtx::PARSER, &evt::PARSER, &json::PARSER, &xml::PARSER];
 

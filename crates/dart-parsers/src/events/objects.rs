@@ -4,10 +4,9 @@ use std::io::{BufRead, BufReader};
 
 use dart_core::{Locator, escape_bytes};
 
-use crate::framework::{Input, Output, ParseError, Result};
+use crate::framework::{Gap, Input, MAX_TEXT_BYTES, Output, ParseError, Result};
 
 const RECOGNISED_LINES: usize = 4;
-const LARGEST_OBJECT: usize = 16 << 20;
 
 /// Calls `read` with each object. One that it cannot read is counted as lost.
 pub(crate) fn each_object(
@@ -18,11 +17,14 @@ pub(crate) fn each_object(
     let mut objects =
         Objects { reader: BufReader::with_capacity(1 << 16, input.text_stream()?), scan: Scan::default() };
     let (mut text, mut count, mut last_line) = (Vec::new(), 0, 0);
-    while let Some(line) = objects.next_into(&mut text)? {
+    while let Some(line) = objects.next_into(&mut text, input)? {
         count += 1;
         let at = if line == last_line { Locator::new("object", count) } else { Locator::line(line) };
         last_line = line;
-        if !is_banner(&text) {
+        if text.len() > MAX_TEXT_BYTES {
+            let limit = ParseError::Limit { what: "an object's size in bytes", limit: MAX_TEXT_BYTES as u64 };
+            out.lost(1, at, limit);
+        } else if !is_banner(&text) {
             let attempt = read(&escape_bytes(&text), at.clone(), out);
             out.or_lost(at, attempt)?;
         }
@@ -61,9 +63,10 @@ struct Scan {
 
 impl<R: BufRead> Objects<R> {
     /// Reads the next object, or whatever stands in its place, and gives the line that it starts on.
-    fn next_into(&mut self, text: &mut Vec<u8>) -> Result<Option<u64>> {
+    /// Of one that is too large, only enough is kept to show that.
+    fn next_into(&mut self, text: &mut Vec<u8>, input: &Input<'_>) -> Result<Option<u64>> {
         text.clear();
-        if !self.skip_separators()? {
+        if !self.skip_separators(input)? {
             return Ok(None);
         }
         let (line, mut nesting) = (self.scan.line_ends + 1, Nesting::default());
@@ -71,14 +74,10 @@ impl<R: BufRead> Objects<R> {
             let buffer = self.reader.fill_buf()?;
             let end = buffer.iter().position(|&byte| nesting.ends_before(byte, &mut self.scan));
             let length = end.unwrap_or(buffer.len());
-            text.extend_from_slice(&buffer[..length]);
-            self.reader.consume(length);
-            if text.len() > LARGEST_OBJECT {
-                return Err(ParseError::Limit {
-                    what: "an object's size in bytes",
-                    limit: LARGEST_OBJECT as u64,
-                });
+            if text.len() <= MAX_TEXT_BYTES {
+                text.extend_from_slice(&buffer[..length]);
             }
+            self.reader.consume(length);
             if end.is_some() || length == 0 {
                 return Ok(Some(line));
             }
@@ -86,11 +85,13 @@ impl<R: BufRead> Objects<R> {
     }
 
     /// Whether anything follows them.
-    fn skip_separators(&mut self) -> Result<bool> {
+    fn skip_separators(&mut self, input: &Input<'_>) -> Result<bool> {
         while let Some(&byte) = self.reader.fill_buf()?.first() {
             match byte {
                 b'[' | b']' => self.scan.in_array = byte == b'[',
                 b',' | b' ' | b'\t' | b'\r' | b'\n' => {}
+                0 if self.scan.previous != 0 => input.gaps.add(self.scan.line_ends + 1, Gap::Zeros),
+                0 => {}
                 _ => return Ok(true),
             }
             self.scan.pass(byte);
@@ -121,6 +122,7 @@ impl Nesting {
     fn ends_before(&mut self, byte: u8, scan: &mut Scan) -> bool {
         match byte {
             _ if self.closed => return true,
+            0 => return true,
             b'\r' | b'\n' if self.in_string || self.depth == 0 => return true,
             _ if self.escaped => self.escaped = false,
             b'\\' => self.escaped = self.in_string,

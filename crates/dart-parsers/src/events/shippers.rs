@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use dart_core::{Assumed, Host, Locator, Record, Time, Value};
+use dart_core::{Assumed, Host, Locator, Record, Time, Value, Zone};
 
+use super::clock::ORIGINAL_TIME;
 use super::event::{Event, Field, System};
 use super::{EXPORTED, leaves, xml};
 use crate::framework::Result;
@@ -177,8 +178,10 @@ impl<'a> Export<'a> {
         self.open_payload()?;
         self.resolve_aliases();
         self.restore_sysmon_fields();
+        let logged = self.logged_before_receipt();
         let created = self.event.created.take().or_else(|| TIMES.iter().find_map(|name| self.remove(name)));
-        let time = created.as_ref().map_or((None, Assumed::default()), |created| time_of(created, host));
+        let mut time = created.as_ref().map_or((None, Assumed::default()), |created| time_of(created, host));
+        let received = logged.and_then(|logged| time.0.replace(logged));
         if let Some(unread) = created.filter(|_| time.0.is_none()) {
             self.loose.push(("@time".into(), unread));
         }
@@ -196,7 +199,22 @@ impl<'a> Export<'a> {
             }
         }
         self.event.data.append(&mut noise);
+        self.event.data.extend(received.map(|received| (ORIGINAL_TIME.into(), received.into())));
         self.event.into_record(EXPORTED.name, at, time)
+    }
+
+    /// Logstash stamps an event when it arrives, which can be long after NXLog's `EventTime`. That is in local time,
+    /// and the stamp shows the zone.
+    fn logged_before_receipt(&self) -> Option<Time> {
+        let text = |name| self.loose[self.position(name)?].1.as_str();
+        let wall_clock = |name| format!("{}Z", text(name)?).parse::<Time>().ok();
+        let logged = wall_clock("EventTime")?;
+        let stamp: Time = text("@timestamp")?.parse().ok()?;
+        let has_own_time = self.event.created.is_some() || TIMES[..2].iter().any(|name| text(name).is_some());
+        let sent = wall_clock("EventReceivedTime").unwrap_or(logged);
+        let behind = Zone::offset_near(stamp.unix_seconds() - sent.unix_seconds(), Zone::STEP_SECONDS / 2)?;
+        let is_copy = behind == 0 && stamp.unix_seconds() == logged.unix_seconds();
+        logged.plus_seconds(behind).filter(|&logged| !has_own_time && !is_copy && logged != stamp)
     }
 
     fn restore_sysmon_fields(&mut self) {

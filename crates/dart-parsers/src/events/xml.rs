@@ -7,11 +7,10 @@ use dart_core::{Host, Locator, Record, escape_bytes};
 use quick_xml::events::{BytesStart, Event as Token};
 use quick_xml::{Reader, XmlVersion, escape};
 
-use super::{EXPORTED, Export, Log, SCRIPT};
-use crate::framework::{Input, Output, ParseError, Probe, Result};
+use super::{EXPORTED, Export, Log, SCRIPT, Visit, zone};
+use crate::framework::{Input, MAX_TEXT_BYTES, Output, ParseError, Probe, Result};
 use crate::{Parser, Tested};
 
-const LARGEST_EVENT: usize = 16 << 20;
 const DEEPEST: usize = 64;
 
 pub(super) const PARSER: Parser = Parser {
@@ -20,7 +19,8 @@ pub(super) const PARSER: Parser = Parser {
     artifacts: &[&EXPORTED, &SCRIPT],
     tested: Tested::RealFiles,
     recognise,
-    read: |input, out| Log::read(out, |log, out| read(input, log, out)),
+    read: |input, out| Log::read_export(input, out, each_event),
+    find_host_facts: |input| zone::facts(input, each_event),
     ..Parser::PLAIN
 };
 
@@ -40,29 +40,39 @@ fn opens_event(tag: &[u8]) -> bool {
         .is_some_and(|&next| next == b'>' || next.is_ascii_whitespace())
 }
 
-fn read(input: &Input<'_>, log: &mut Log, out: &mut Output<'_>) -> Result<()> {
+fn each_event(input: &Input<'_>, out: &mut Output<'_>, word: &str, visit: Visit<'_>) -> Result<()> {
     let mut file = BufReader::new(input.text_stream()?);
     let (mut text, mut number, mut in_event, mut in_list) = (Vec::new(), 1, false, false);
+    // Within what is left of an event that was too large.
+    let mut is_skipping = false;
     loop {
         let start = text.len();
-        if file.by_ref().take(LARGEST_EVENT as u64 + 1).read_until(b'>', &mut text)? == 0 {
+        if file.by_ref().take(MAX_TEXT_BYTES as u64 + 1).read_until(b'>', &mut text)? == 0 {
             break;
         }
-        if text.len() > LARGEST_EVENT {
-            return Err(ParseError::Limit { what: "an event's size in bytes", limit: LARGEST_EVENT as u64 });
+        if text.len() > MAX_TEXT_BYTES {
+            let limit = ParseError::Limit { what: "an event's size in bytes", limit: MAX_TEXT_BYTES as u64 };
+            out.lost(in_event.into(), Locator::new("event", number), limit);
+            number += u64::from(std::mem::take(&mut in_event));
+            is_skipping = true;
+            text.clear();
+            continue;
         }
         let Some(tag) = memchr::memrchr(b'<', &text[start..]).map(|at| start + at) else { continue };
         let at = Locator::new("event", number);
         match &text[tag + 1..] {
-            b"/Event>" => {
+            b"/Event>" if !is_skipping => {
                 let xml = escape_bytes(&text);
-                if let Some(record) = out.or_lost(at.clone(), record(&xml, at, input.host))? {
-                    log.event(&record, out)?;
+                if xml.contains(word)
+                    && let Some(record) = out.or_lost(at.clone(), record(&xml, at, input.host))?
+                {
+                    visit(record, out)?;
                 }
                 (number, in_event) = (number + 1, false);
                 text.clear();
             }
             name if opens_event(name) => {
+                is_skipping = false;
                 if std::mem::replace(&mut in_event, true) {
                     out.lost(1, at, "the event does not end");
                     number += 1;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 
 use csv::{ByteRecord, ReaderBuilder};
 use dart_core::{Locator, Time, escape_bytes};
@@ -59,16 +59,20 @@ impl Header {
         out: &mut Output<'_>,
         mut read: impl FnMut(&Row<'_>, &mut Output<'_>) -> Result<()>,
     ) -> Result<()> {
-        let text = input.text_stream()?.take(LONGEST_ROW);
-        let mut reader = ReaderBuilder::new()
-            .delimiter(self.separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text);
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(self.separator).has_headers(false).flexible(true);
+        let mut reader = builder.from_reader(BufReader::new(input.text_stream()?).take(LONGEST_ROW));
         let (mut cells, mut number, mut below_header) = (ByteRecord::new(), 0, false);
         while reader.read_byte_record(&mut cells).map_err(ParseError::malformed)? {
             if reader.get_ref().limit() == 0 {
-                return Err(ParseError::Limit { what: "a row's length in bytes", limit: LONGEST_ROW });
+                number += 1;
+                let limit = ParseError::Limit { what: "a row's length in bytes", limit: LONGEST_ROW };
+                out.lost(1, Locator::new("row", number), limit);
+                // The reader took the limit for the end of the file, so a new one starts at the next line.
+                let mut rest = reader.into_inner().into_inner();
+                rest.skip_until(b'\n')?;
+                reader = builder.from_reader(rest.take(LONGEST_ROW));
+                continue;
             }
             reader.get_mut().set_limit(LONGEST_ROW);
             if self.is(&cells) {
@@ -104,6 +108,10 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    pub(super) fn holds(&self, word: &str) -> bool {
+        memchr::memmem::find(self.cells.as_slice(), word.as_bytes()).is_some()
+    }
+
     pub(super) fn locator(&self) -> Locator {
         Locator::new("row", self.number)
     }

@@ -5,7 +5,7 @@ mod kind;
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use dart_core::{FileStatus, Locator, Outcome, Record, Warning, escape_bytes};
+use dart_core::{FileStatus, Locator, Outcome, Record, Warning, decode_text, escape_bytes};
 use encoding_rs::{Encoding, UTF_8};
 use md5::Md5;
 use sha1::{Digest, Sha1};
@@ -105,14 +105,14 @@ fn content(mut head: Vec<u8>, file: &mut (impl Read + Seek), size: u64) -> io::R
     file.seek(SeekFrom::Start(tail_start))?;
     if tail_start == HEAD_BYTES {
         file.take(TAIL_BYTES).read_to_end(&mut head)?;
-        return Ok(text_of(&head));
+        return Ok(decode_text(&head).into_owned());
     }
     let mut tail = head[..Encoding::for_bom(&head).map_or(0, |(_, mark)| mark)].to_vec();
     file.take(TAIL_BYTES).read_to_end(&mut tail)?;
     Ok(format!("{}\n[…]\n{}", text_of(&head), text_of(&tail)))
 }
 
-/// Text by its byte-order mark, or else as UTF-8.
+/// Part of a file as text: by its byte-order mark, or else as UTF-8, since a cut can split a character.
 fn text_of(bytes: &[u8]) -> String {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     if encoding == UTF_8 {

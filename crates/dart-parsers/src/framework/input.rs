@@ -1,12 +1,13 @@
 //! The file that a parser reads, and what it may know about its surroundings.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use dart_core::{Files, Host, ReadSeek, escape_bytes};
+use dart_core::{Files, Host, ReadSeek, decode_text};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+use super::gaps::{Gap, Gaps, skip_zeros};
 use super::{Lines, ParseError, Result};
 
 const LARGEST_GUNZIPPED: u64 = 64 << 30;
@@ -26,6 +27,7 @@ pub struct Source<'a> {
 pub(crate) struct Input<'a> {
     files: &'a dyn Files,
     companions: &'a [String],
+    pub(crate) gaps: &'a Gaps,
     /// Relative to the evidence root, with `/` between its parts.
     pub(crate) path: &'a str,
     pub(crate) host: &'a Host,
@@ -35,9 +37,9 @@ pub(crate) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(source: Source<'a>, companions: &'a [String]) -> Self {
+    pub(super) fn new(source: Source<'a>, companions: &'a [String], gaps: &'a Gaps) -> Self {
         let Source { files, path, host, scratch } = source;
-        Self { files, companions, path, host, scratch, slice: None }
+        Self { files, companions, gaps, path, host, scratch, slice: None }
     }
 
     pub(crate) fn name(&self) -> &'a str {
@@ -91,23 +93,50 @@ impl<'a> Input<'a> {
         read_within(self.stream_within(limit)?, limit)
     }
 
-    /// The whole file as text, by its byte-order mark or else as UTF-8.
+    /// The whole file as text, in whichever encoding it was saved.
     pub(crate) fn text(&self, limit: u64) -> Result<String> {
-        Ok(escape_bytes(&read_within(decoded(self.stream_within(limit)?), limit)?).into_owned())
+        let bytes = read_within(self.past_zeros(self.stream_within(limit)?)?, limit)?;
+        Ok(decode_text(&bytes).into_owned())
     }
 
     /// The file without its byte-order mark, and with UTF-16 turned into UTF-8.
     pub(crate) fn text_stream(&self) -> Result<impl Read + use<'a>> {
-        Ok(decoded(self.stream()?))
+        Ok(decoded(self.past_zeros(self.stream()?)?))
+    }
+
+    /// Rotation by copying and truncating leaves zeros before the first line.
+    fn past_zeros<R: Read>(&self, reader: R) -> Result<BufReader<R>> {
+        let mut reader = BufReader::new(reader);
+        if skip_zeros(&mut reader)? > 0 {
+            self.gaps.add(1, Gap::Zeros);
+        }
+        Ok(reader)
     }
 
     pub(crate) fn lines(&self) -> Result<Lines<'a>> {
-        Lines::new(self.text_stream()?)
+        Lines::new(self.text_stream()?, self.gaps)
     }
 
     /// Refused at once when the file is longer than `limit` bytes. What gzip hides is for the caller to count.
     pub(crate) fn lines_within(&self, limit: u64) -> Result<Lines<'a>> {
-        Lines::new(decoded(self.stream_within(limit)?))
+        Lines::new(decoded(self.stream_within(limit)?), self.gaps)
+    }
+
+    /// Whether `accept` takes the text around any place where `needle` stands. It is far quicker than parsing.
+    pub(crate) fn holds(&self, needle: &str, accept: impl Fn(&[u8]) -> bool) -> Result<bool> {
+        const BLOCK_BYTES: u64 = 256 << 10;
+        const AROUND_BYTES: usize = 2048;
+        let mut text = self.text_stream()?;
+        let mut block = Vec::new();
+        while text.by_ref().take(BLOCK_BYTES).read_to_end(&mut block)? > 0 {
+            let around =
+                |at: usize| &block[at.saturating_sub(AROUND_BYTES)..block.len().min(at + AROUND_BYTES)];
+            if memchr::memmem::find_iter(&block, needle).any(|at| accept(around(at))) {
+                return Ok(true);
+            }
+            block.drain(..block.len().saturating_sub(2 * AROUND_BYTES));
+        }
+        Ok(false)
     }
 
     fn stream_within(&self, limit: u64) -> Result<Box<dyn Read + Send + 'a>> {

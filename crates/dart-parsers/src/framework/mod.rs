@@ -3,6 +3,7 @@
 mod codes;
 mod cursor;
 mod error;
+mod gaps;
 mod input;
 mod lines;
 mod output;
@@ -14,6 +15,7 @@ pub(crate) use codes::code_name;
 pub(crate) use cursor::Cursor;
 pub use error::Stopped;
 pub(crate) use error::{ParseError, Result};
+pub(crate) use gaps::{Gap, MAX_TEXT_BYTES};
 pub use input::Source;
 pub(crate) use input::{Input, folder_of};
 pub(crate) use lines::{Line, Lines, numbered_lines};

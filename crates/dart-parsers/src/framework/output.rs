@@ -2,7 +2,7 @@
 
 use dart_core::{FileStatus, Locator, Outcome, Record, Time, Warning};
 
-use super::{Line, ParseError, Result, Stopped};
+use super::{ParseError, Result, Stopped};
 
 const MOST_WARNINGS: usize = 20;
 const LONGEST_WARNING: usize = 500;
@@ -28,6 +28,11 @@ pub(crate) struct Output<'a> {
 impl<'a> Output<'a> {
     pub(super) fn new(sink: &'a mut dyn Sink) -> Self {
         Self { sink, outcome: Outcome::default(), damaged: false, warnings_left_out: 0 }
+    }
+
+    /// For a first look at a file. The main pass reports whatever is wrong with it.
+    pub(crate) fn discarding(look: impl FnOnce(&mut Output<'_>) -> Result<()>) {
+        let _ = look(&mut Output::new(&mut |_: &Record<'_>| Ok(())));
     }
 
     pub(crate) fn record(&mut self, record: &Record<'_>) -> Result<()> {
@@ -67,14 +72,6 @@ impl<'a> Output<'a> {
     pub(crate) fn lost(&mut self, count: u64, at: impl Into<Option<Locator>>, message: impl ToString) {
         self.outcome.records_lost = self.outcome.records_lost.saturating_add(count);
         self.damage(at, message);
-    }
-
-    /// The text of a line after any zeros that a crash or a wipe left before it, which are reported as damage.
-    pub(crate) fn past_zeros<'l>(&mut self, line: &'l Line<'_>) -> &'l str {
-        if line.text.starts_with('\0') {
-            self.damage(line.locator(), "zeros stand where text should be");
-        }
-        line.text.trim_start_matches('\0')
     }
 
     /// Gives the value of `attempt`, or counts one record as lost so that parsing can go on.

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dart_core::{Files, HostFact, Outcome};
 
+use super::gaps::Gaps;
 use super::{Input, Output, ParseError, Probe, Result, Sink, Source, Stopped};
 
 /// A kind of record.
@@ -68,7 +69,8 @@ impl Parser {
     /// A file too damaged to tell gives no facts; parsing it reports why.
     pub fn host_facts(&self, source: Source<'_>) -> Vec<HostFact> {
         let companions = self.companions(source.files, source.path);
-        guarded(|| (self.find_host_facts)(&Input::new(source, &companions))).unwrap_or_default()
+        guarded(|| (self.find_host_facts)(&Input::new(source, &companions, &Gaps::default())))
+            .unwrap_or_default()
     }
 
     /// Reads the file into `sink`. Damage is part of the outcome, never an error.
@@ -78,7 +80,8 @@ impl Parser {
 
     /// Where the file can be cut into slices of about this size. Most formats cannot be.
     pub fn cuts(&self, source: Source<'_>, slice_bytes: u64) -> Vec<u64> {
-        guarded(|| (self.find_cuts)(&Input::new(source, &[]), slice_bytes)).unwrap_or_default()
+        guarded(|| (self.find_cuts)(&Input::new(source, &[], &Gaps::default()), slice_bytes))
+            .unwrap_or_default()
     }
 
     /// A slice runs from a cut or the start to the next cut, or to `u64::MAX`.
@@ -89,10 +92,13 @@ impl Parser {
         sink: &mut dyn Sink,
     ) -> std::result::Result<Outcome, Stopped> {
         let companions = self.companions(source.files, source.path);
-        let mut input = Input::new(source, &companions);
+        let gaps = Gaps::default();
+        let mut input = Input::new(source, &companions, &gaps);
         input.slice = slice;
         let mut output = Output::new(sink);
-        match guarded(|| (self.read)(&input, &mut output)) {
+        let ended = guarded(|| (self.read)(&input, &mut output));
+        gaps.report(&mut output);
+        match ended {
             Err(ParseError::Stopped(stopped)) => Err(stopped),
             ended => Ok(output.finish(ended.err().map(|error| error.to_string()))),
         }

@@ -1,10 +1,11 @@
 //! The start of a file, by which parsers recognise it.
 
 use std::cell::OnceCell;
-use std::io::{self, Read, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, SeekFrom};
 
 use dart_core::{Files, ReadSeek};
 
+use super::gaps::skip_zeros;
 use super::input::contents;
 
 const HEAD_BYTES: u64 = 64 * 1024;
@@ -42,9 +43,26 @@ impl<'a> Probe<'a> {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
-    /// The head as text, by its byte-order mark or else as UTF-8.
+    /// The head as text, by its byte-order mark or else as UTF-8. Zeros before a log and one very long line in it
+    /// must not hide what it is, so the text goes on after them.
     pub(crate) fn text(&self) -> &str {
-        self.text.get_or_init(|| encoding_rs::UTF_8.decode(&self.head).0.into_owned())
+        self.text.get_or_init(|| {
+            let is_hidden = self.head.first() == Some(&0) || ends_in_long_line(&self.head);
+            let beyond = is_hidden.then(|| self.head_of_text().ok()).flatten();
+            encoding_rs::UTF_8.decode(beyond.as_ref().unwrap_or(&self.head)).0.into_owned()
+        })
+    }
+
+    fn head_of_text(&self) -> io::Result<Vec<u8>> {
+        let mut file = BufReader::with_capacity(HEAD_BYTES as usize, contents(self.open()?)?);
+        let mut head = Vec::new();
+        skip_zeros(&mut file)?;
+        file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if ends_in_long_line(&head) && file.skip_until(b'\n')? > 0 {
+            head.push(b'\n');
+            file.take(HEAD_BYTES).read_to_end(&mut head)?;
+        }
+        Ok(head)
     }
 
     /// The head's lines that are not blank. The last may be cut short.
@@ -62,4 +80,8 @@ impl<'a> Probe<'a> {
         let path = self.files.find(&format!("{}{suffix}", self.true_path));
         self.files.open(&path.ok_or(io::ErrorKind::NotFound)?)
     }
+}
+
+fn ends_in_long_line(head: &[u8]) -> bool {
+    head.len() as u64 == HEAD_BYTES && memchr::memchr3(b'\n', b'\r', 0, &head[head.len() / 2..]).is_none()
 }

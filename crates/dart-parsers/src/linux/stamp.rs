@@ -35,6 +35,11 @@ impl Stamp {
         self.offset.is_some()
     }
 
+    /// How far the stamp says that it is ahead of UTC.
+    pub(super) fn offset_seconds(self) -> Option<i64> {
+        self.offset.map(|offset| offset.seconds().into())
+    }
+
     /// The moment, when the stamp has a year.
     pub(crate) fn to_utc(self, host: &Host) -> (Option<Time>, Assumed) {
         let date = self.year.and_then(|year| Date::new(year, self.month, self.day).ok());

@@ -117,7 +117,7 @@ fn write_entry(
 fn zone_text(attributes: &Attributes) -> Option<String> {
     let mut streams = attributes.named_streams.iter();
     let stream = streams.find(|stream| stream.name.eq_ignore_ascii_case(zone_identifier::STREAM))?;
-    Some(encoding_rs::UTF_8.decode(stream.resident.as_ref()?).0.into_owned())
+    Some(dart_core::decode_text(stream.resident.as_ref()?).into_owned())
 }
 
 fn describe<'a>(entry: &'a Entry, locator: &Locator, link: Option<(&'a Name, &'a str)>) -> Record<'a> {

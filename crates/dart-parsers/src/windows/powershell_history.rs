@@ -45,16 +45,16 @@ fn read(input: &Input<'_>, output: &mut Output<'_>) -> Result<()> {
             command.clear();
         }
         (first, last) = (if command.is_empty() { line.number } else { first }, line.number);
-        let text = output.past_zeros(&line);
+        let text = &*line.text;
         match text.strip_suffix('`') {
             Some(start) => command.extend([start, "\n"]),
             None => command.push_str(text),
         }
         if command.len() > LONGEST_COMMAND {
-            return Err(ParseError::Limit {
-                what: "a command's length in bytes",
-                limit: LONGEST_COMMAND as u64,
-            });
+            let limit =
+                ParseError::Limit { what: "a command's length in bytes", limit: LONGEST_COMMAND as u64 };
+            output.lost(1, Locator::line(first), limit);
+            command.clear();
         }
     }
     if command.is_empty() { Ok(()) } else { output.record(&record(first, &command, user)) }

@@ -155,6 +155,38 @@ fn text_reads_the_same_however_it_was_saved() {
     }
 }
 
+/// The samples of formats that are appended to for a long time, and so meet rotation and crashes.
+fn logs() -> impl Iterator<Item = Sample> {
+    samples().filter(|sample| sample.shape == Shape::Text && !matches!(sample.format, "eml" | "plist"))
+}
+
+#[test]
+fn zeros_before_a_text_hide_none_of_it() {
+    for sample in logs() {
+        let rotated = sample.holding([&vec![0; 70_000], sample.bytes()].concat());
+        assert_eq!(rotated.recognised_as(), Some(sample.format), "{}", sample.path);
+        let parsed = rotated.parse();
+        assert_eq!(meaning(&parsed), meaning(&sample.parse()), "{}", sample.path);
+        assert_eq!(parsed.outcome.status, FileStatus::Partial, "{}", sample.path);
+    }
+}
+
+#[test]
+fn a_line_past_the_limit_hides_nothing_after_it() {
+    let formats =
+        ["syslog", "auditd", "access_log", "iis", "zeek", "event_json", "event_xml", "zimmerman_csv"];
+    for format in formats {
+        let Some(sample) = samples().find(|sample| sample.format == format) else { continue };
+        // An audit log's lines of one time would be one event.
+        let again = str::from_utf8(sample.bytes()).unwrap().replace("audit(1", "audit(2");
+        let long = [&vec![b'x'; 17 << 20][..], b"\n"].concat();
+        let once = sample.parse().records.len();
+        let parsed = sample.holding([sample.bytes(), b"\n", &long, again.as_bytes()].concat()).parse();
+        assert!(parsed.records.len() >= 2 * once, "{format}: {:?}", parsed.outcome);
+        assert!(parsed.outcome.warnings.iter().any(|it| it.message.contains("past the limit")), "{format}");
+    }
+}
+
 /// The format benchmark needs a sample of every format, and takes them from here.
 #[test]
 #[ignore = "writes the samples into the folder named by SAMPLES"]

@@ -117,7 +117,7 @@ fn any_value(
         return each(values, pattern).map(Logic::any);
     }
     let Some(mut texts) = text::Alternatives::new(field, modifiers) else {
-        return each(values, other).map(Logic::any);
+        return each(values, |value| other(hex_as_number(modifiers, value))).map(Logic::any);
     };
     let mut tests = Vec::new();
     for value in values {
@@ -139,6 +139,14 @@ fn any_value(
     }
     tests.extend(texts.finish()?);
     Ok(Logic::any(tests))
+}
+
+/// Rules quote masks, as in `gte: '0x1010'`.
+fn hex_as_number(modifiers: &[Modifier], value: SigmaValue) -> SigmaValue {
+    let compares = matches!(modifiers, [Modifier::Gt | Modifier::Gte | Modifier::Lt | Modifier::Lte]);
+    let text = value.to_string();
+    let number = text.strip_prefix("0x").and_then(|digits| i64::from_str_radix(digits, 16).ok());
+    number.filter(|_| compares).map_or(value, SigmaValue::Integer)
 }
 
 /// Sigma's patterns are PCRE, whose `\b` knows only ASCII letters. The regex crate's own `\b` also

@@ -99,3 +99,11 @@ fn networks_comparisons_and_references_are_evaluated() {
 fn a_word_boundary_is_pcres_and_an_escaped_backslash_is_not_one() {
     assert_selects(r"{a|re: '\bin\\b'}", &[&[("a", r"éin\b")]], &[&[("a", r"bin\b")], &[("a", r"in\x")]]);
 }
+
+#[test]
+fn times_are_read_as_sysmon_writes_them_and_numbers_as_hex() {
+    let time = [("a", "2024-03-01 09:15:02.123")];
+    assert_selects("{a|hour: 9, a|minute: 15}", &[&time], &[&[("a", "2024-03-01 10:15:02.123")]]);
+    assert_selects("{a|gte: 4112}", &[&[("a", "0x1010")], &[("a", "4112")]], &[&[("a", "0x100F")]]);
+    assert_selects("{a|lt: '0x10'}", &[&[("a", "0xf")], &[("a", "15")]], &[&[("a", "0x10")]]);
+}

@@ -2,6 +2,7 @@
 
 mod chunk;
 mod decoder;
+mod ending;
 mod host;
 mod plan;
 mod slices;
@@ -12,7 +13,7 @@ use std::io::{Read, Seek, SeekFrom};
 use chunk::{CHUNK_BYTES, explained};
 use dart_core::Locator;
 use decoder::Decoder;
-use evtx::{EvtxChunk, EvtxChunkData, EvtxChunkHeader, EvtxFileHeader};
+use evtx::{EvtxChunk, EvtxChunkData, EvtxChunkHeader, EvtxFileHeader, HeaderFlags};
 
 use super::event::SYSTEM_NAMES;
 use super::{Log, SCRIPT};
@@ -57,6 +58,7 @@ fn read(input: &Input<'_>, log: &mut Log, out: &mut Output<'_>) -> Result<()> {
     let mut file = input.stream()?;
     let header = EvtxFileHeader::from_bytes(&next_block(&mut file, FILE_HEADER_BYTES as usize)?);
     let stated_chunks = header.as_ref().map_or(0, |header| u64::from(header.chunk_count));
+    let is_dirty = header.as_ref().is_ok_and(|header| header.flags.contains(HeaderFlags::DIRTY));
     let (start, end) = input.slice.unwrap_or((0, u64::MAX));
     if let (Err(error), 0) = (header, start) {
         out.damage(Locator::offset(0), explained(error));
@@ -69,24 +71,38 @@ fn read(input: &Input<'_>, log: &mut Log, out: &mut Output<'_>) -> Result<()> {
         reader.previous = next_block(&mut stored, CHUNK_BYTES)?;
         file = stored;
     }
+    let mut ends_in_use = false;
     // A dirty file's header undercounts, so the chunks are followed to the end of the file.
     for number in (first..).take_while(|&number| chunk_offset(number) < end) {
         let (offset, bytes) = (chunk_offset(number), next_block(&mut file, CHUNK_BYTES)?);
         let cut = bytes.len() < CHUNK_BYTES;
         // Space that the log has not used yet holds zeros, or whatever was on the disk.
         if number < stated_chunks || chunk::is_used(&bytes) {
+            ends_in_use = true;
             if cut {
                 reader
                     .out
                     .damage(Locator::offset(offset), format!("the file ends within chunk {}", number + 1));
             }
             reader.read(bytes, offset)?;
+        } else if !bytes.is_empty() {
+            ends_in_use = false;
+        } else if is_dirty && ends_in_use && ending::seems_cut(&first_chunk(input)?, &reader.previous, number)
+        {
+            let message = "the log was still open and ends with a full chunk, so its newest records were probably cut off";
+            reader.out.damage(Locator::offset(offset), message);
         }
         if cut {
             break;
         }
     }
     Ok(())
+}
+
+fn first_chunk(input: &Input<'_>) -> Result<Vec<u8>> {
+    let mut file = input.stream()?;
+    next_block(&mut file, FILE_HEADER_BYTES as usize)?;
+    next_block(&mut file, CHUNK_BYTES)
 }
 
 fn chunk_offset(number: u64) -> u64 {

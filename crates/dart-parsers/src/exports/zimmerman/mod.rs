@@ -8,7 +8,7 @@ mod programs;
 use dart_core::{Host, Record};
 
 use super::table::{Header, Row};
-use crate::events::{EXPORTED, Export, Log, SCRIPT};
+use crate::events::{EXPORTED, Export, Log, SCRIPT, Visit, zone};
 use crate::framework::{Input, Output, ParseError, Result};
 use crate::{Artifact, Parser, Tested, ntfs, registry, windows};
 
@@ -33,6 +33,10 @@ pub(super) const PARSER: Parser = Parser {
     tested: Tested::Specification,
     recognise: |probe| Header::find(probe.text().as_bytes(), layout).is_some(),
     read,
+    find_host_facts: |input| match Header::of(input, layout)? {
+        (_, (_, Layout::Events)) => zone::facts(input, each_event),
+        _ => Ok(Vec::new()),
+    },
     ..Parser::PLAIN
 };
 
@@ -63,18 +67,32 @@ fn layout(header: &Header) -> Option<(&'static [&'static str], Layout)> {
 }
 
 fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
-    let (header, (columns, layout)) = Header::of(input, layout)?;
-    Log::read(out, |log, out| {
-        header.each_row(input, out, |row, out| {
-            // A row of totals or remarks must not become a record.
-            if columns.iter().filter_map(|column| row.text(column)).count() < 2 {
-                return Err(ParseError::malformed(format!("the row lacks its {}", columns.join(", "))));
-            }
-            match layout {
-                Layout::Events => log.event(&event(row, input.host)?, out),
-                Layout::Rows(read) => read(row, out),
-            }
-        })
+    match Header::of(input, layout)? {
+        (_, (_, Layout::Events)) => Log::read_export(input, out, each_event),
+        (_, (_, Layout::Rows(read))) => each_row(input, out, read),
+    }
+}
+
+fn each_event(input: &Input<'_>, out: &mut Output<'_>, word: &str, visit: Visit<'_>) -> Result<()> {
+    each_row(
+        input,
+        out,
+        |row, out| if row.holds(word) { visit(event(row, input.host)?, out) } else { Ok(()) },
+    )
+}
+
+fn each_row(
+    input: &Input<'_>,
+    out: &mut Output<'_>,
+    mut read: impl FnMut(&Row<'_>, &mut Output<'_>) -> Result<()>,
+) -> Result<()> {
+    let (header, (columns, _)) = Header::of(input, layout)?;
+    header.each_row(input, out, |row, out| {
+        // A row of totals or remarks must not become a record.
+        if columns.iter().filter_map(|column| row.text(column)).count() < 2 {
+            return Err(ParseError::malformed(format!("the row lacks its {}", columns.join(", "))));
+        }
+        read(row, out)
     })
 }
 

@@ -11,6 +11,7 @@ use crate::linux::years::Years;
 const OWN_LOGS: [&str; 8] = ["auth", "secure", "syslog", "messages", "cron", "daemon", "kern", "system.log"];
 /// No machine is renamed more often than this within one log.
 const MOST_NAMES: usize = 8;
+const MAX_OFFSETS: usize = 8;
 
 struct Name {
     text: String,
@@ -21,11 +22,18 @@ struct Name {
 pub(super) fn find(input: &Input<'_>) -> Result<Vec<HostFact>> {
     let (mut lines, mut years) = (input.lines()?, Years::new(input, super::stamp_of));
     let (mut names, mut last_dated) = (Vec::<Name>::new(), None);
+    let mut offsets = Vec::<(Time, i64)>::new();
     while let Ok(Some(line)) = lines.next_line() {
         let Some(header) = Header::parse(&line.text) else { continue };
         let (time, _) = years.time(header.stamp)?;
         if header.stamp.year.is_some() {
             last_dated = time;
+        }
+        if let Some((time, offset)) = time.zip(header.stamp.offset_seconds())
+            && offsets.last().is_none_or(|&(_, last)| last != offset)
+            && offsets.len() < MAX_OFFSETS
+        {
+            offsets.push((time, offset));
         }
         let Some(host) = header.host else { continue };
         if let Some(name) = names.iter_mut().find(|name| name.text == host) {
@@ -36,9 +44,15 @@ pub(super) fn find(input: &Input<'_>) -> Result<Vec<HostFact>> {
     }
     if !is_own_log(input) || !follow_one_another(&names) {
         names.clear();
+        offsets.clear();
     }
+    // Many daemons write UTC whatever the host's zone.
+    if offsets.iter().all(|&(_, offset)| offset == 0) {
+        offsets.clear();
+    }
+    let offsets = offsets.into_iter().map(|(time, offset)| HostFact::LoggedOffset(time, offset));
     let names = names.into_iter().filter_map(|name| Some(HostFact::LoggedName(name.text, name.last_used?)));
-    Ok(names.chain(last_dated.map(HostFact::ActiveAt)).collect())
+    Ok(names.chain(last_dated.map(HostFact::ActiveAt)).chain(offsets).collect())
 }
 
 /// A log server files other machines' logs under other names, or in folders of their own.

@@ -90,7 +90,7 @@ fn recognise(probe: &Probe<'_>) -> bool {
 }
 
 fn stamp_of(line: &str) -> Option<Stamp> {
-    Header::parse(line.trim_start_matches('\0')).map(|header| header.stamp)
+    Header::parse(line).map(|header| header.stamp)
 }
 
 /// The rest of a message of several lines, or a remark that `journalctl` adds.
@@ -102,10 +102,7 @@ fn read(input: &Input<'_>, output: &mut Output<'_>) -> Result<()> {
     let (mut lines, mut years) = (input.lines()?, Years::new(input, stamp_of));
     let (mut previous, mut unparsed, mut first_unparsed) = (String::new(), 0u64, None);
     while let Some(line) = lines.next_line()? {
-        let text = line.text.trim_start_matches('\0');
-        if text.len() < line.text.len() {
-            output.damage(line.locator(), "zero bytes stand in place of text, as after a crash or a wipe");
-        }
+        let text = &*line.text;
         let Some(header) = Header::parse(text) else {
             if !is_continuation(text) {
                 unparsed += 1;

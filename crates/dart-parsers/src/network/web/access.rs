@@ -1,13 +1,15 @@
 //! Access logs in the common, combined and virtual-host layouts of Apache, nginx and their like.
 
 use std::borrow::Cow;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
+use dart_core::identity::is_public;
 use dart_core::{Assumed, Host, Record, Time};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
-use super::{keep_unparsed, lines_fit, present, requests, with_client};
+use super::client::{FORWARDING_HEADERS, addresses, is_named_after, with_client};
+use super::{keep_unparsed, lines_fit, present, requests};
 use crate::framework::{Input, Output, Result};
 use crate::network::backslash::unescape;
 use crate::network::{request, url};
@@ -28,6 +30,7 @@ const ACCESS: Artifact = requests(
     &[
         "address",
         "client",
+        "proxy",
         "forwarded_for",
         "domain",
         "user",
@@ -44,6 +47,8 @@ const ACCESS: Artifact = requests(
         "line",
     ],
 );
+
+const MAX_ADDED_FIELDS: usize = 16;
 
 /// `[site] client ident user [time] "request" status bytes ["referrer" "agent" ["forwarded for"]]`
 struct Entry<'a> {
@@ -73,15 +78,18 @@ impl<'a> Entry<'a> {
 
     fn describe(&'a self, record: Record<'a>) -> Record<'a> {
         let mut rest = self.after_bytes;
-        let [referrer, agent, third] = std::array::from_fn(|_| {
+        let [referrer, agent] = std::array::from_fn(|_| {
             let (value, after) = quoted(rest.split_once('"')?.1);
             rest = after;
             present(&value).is_some().then_some(value)
         });
-        let forwarded_for =
-            third.filter(|list| starts_with_address(list)).or(self.who.forwarded_for.map(Into::into));
-        let record = with_client(record.at(self.time, "requested").assuming(self.assumed), self.who.client)
-            .with_some("forwarded_for", forwarded_for)
+        // The common layout has no referrer, and some sites add only the forwarding header to it.
+        let is_common = self.after_bytes.matches('"').nth(2).is_none();
+        let added = if is_common { self.after_bytes } else { rest };
+        let forwarded = forwarded_in(added).or(self.who.forwarded_for.map(Into::into));
+        let referrer = referrer.filter(|referrer| Some(referrer) != forwarded.as_ref());
+        let record = record.at(self.time, "requested").assuming(self.assumed);
+        let record = with_client(record, self.who.client, forwarded)
             .with_some("domain", self.who.site.map(url::without_port))
             .with_some("user", self.who.user);
         let record = match request::split_line(&self.request) {
@@ -95,6 +103,38 @@ impl<'a> Entry<'a> {
             .with_some("referrer", referrer)
             .with_some("user_agent", agent)
     }
+}
+
+/// The forwarding header among the fields that a site has added to its layout. Others can hold the address of
+/// the server or of its upstream, so the header is the first of them, or is named, or is a list of addresses.
+fn forwarded_in(mut added: &str) -> Option<Cow<'_, str>> {
+    for position in 0..MAX_ADDED_FIELDS {
+        let text = Some(added.trim_start()).filter(|text| !text.is_empty())?;
+        let (key, text) = match text.split_once('=') {
+            Some((key, value)) if !key.contains([' ', '"']) => (key, value),
+            _ => ("", text),
+        };
+        let value;
+        (value, added) = text.strip_prefix('"').map_or_else(|| unquoted(text), quoted);
+        let is_header = match key {
+            "" if position == 0 => {
+                value.parse().ok().is_none_or(|upstream: SocketAddr| is_public(upstream.ip()))
+            }
+            "" => value.contains(',') && starts_with_address(&value),
+            _ => FORWARDING_HEADERS.iter().any(|header| is_named_after(key, header)),
+        };
+        if is_header && addresses(&value).next().is_some() {
+            return Some(value);
+        }
+    }
+    None
+}
+
+/// A value without quotes ends at a space, unless a comma comes before that.
+fn unquoted(text: &str) -> (Cow<'_, str>, &str) {
+    let end = text.match_indices(' ').map(|(at, _)| at).find(|&at| !text[..at].ends_with(','));
+    let (value, rest) = text.split_at(end.unwrap_or(text.len()));
+    (value.into(), rest)
 }
 
 /// What stands before the time.
@@ -154,14 +194,9 @@ fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
     let mut lines = input.lines()?;
     while let Some(line) = lines.next_line()? {
         let record = Record::new(ACCESS.name, line.locator());
-        // Rotation by copying and truncating leaves zeros before the first line.
-        let text = line.text.trim_start_matches('\0');
-        if text.len() < line.text.len() {
-            out.damage(line.locator(), "zero bytes stand in place of text");
-        }
+        let text = &*line.text;
         match Entry::parse(text, input.host) {
             Some(entry) => out.record(&entry.describe(record).with("line", text))?,
-            None if text.is_empty() => {}
             None => keep_unparsed(record, &line, out)?,
         }
     }

@@ -5,7 +5,8 @@ use std::net::IpAddr;
 use dart_core::Record;
 use jiff::civil::DateTime;
 
-use super::{lines_fit, with_client};
+use super::client::with_client;
+use super::lines_fit;
 use crate::framework::{Input, Output, Result};
 use crate::network::{request, url};
 use crate::{Artifact, Parser, Tested};
@@ -110,7 +111,7 @@ impl<'a> Entry<'a> {
 
     fn describe(&self, record: Record<'a>) -> Record<'a> {
         let record =
-            with_client(record.with("level", self.level).with_some("module", self.module), self.client)
+            with_client(record.with("level", self.level).with_some("module", self.module), self.client, None)
                 .with_some("domain", self.site.map(url::without_port));
         let record = match self.request.and_then(request::split_line) {
             Some((method, target, _)) => request::with_target(record.with("method", method), target),

@@ -4,7 +4,8 @@ use dart_core::{Record, Time};
 use jiff::civil;
 use jiff::tz::Offset;
 
-use super::{keep_unparsed, present, requests, with_client};
+use super::client::{FORWARDING_HEADERS, is_named_after, with_client};
+use super::{keep_unparsed, present, requests};
 use crate::framework::{Input, Output, Probe, Result};
 use crate::network::{request, url};
 use crate::{Artifact, Parser, Tested};
@@ -24,6 +25,7 @@ const IIS: Artifact = requests(
     &[
         "address",
         "client",
+        "proxy",
         "forwarded_for",
         "domain",
         "user",
@@ -63,18 +65,22 @@ fn recognise(probe: &Probe<'_>) -> bool {
 #[derive(Default)]
 struct Layout {
     columns: Vec<String>,
+    /// The columns that can name a proxy's client, best first.
+    forwarding: Vec<String>,
     /// For a log without a date column.
     date: Option<civil::Date>,
 }
 
 fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
-    let (mut lines, mut layout) = (input.lines()?, Layout::default());
+    let (mut lines, mut layout) = (input.lines()?.padded(), Layout::default());
     while let Some(line) = lines.next_line()? {
         // IIS grows an open log in steps, and fills the part not yet used with zeros.
         let text = line.text.trim_matches('\0');
         if let Some(names) = text.strip_prefix(FIELDS) {
             layout.columns =
                 names.split_ascii_whitespace().take(MOST_COLUMNS).map(str::to_lowercase).collect();
+            let named = |header| layout.columns.iter().filter(move |name| is_named_after(name, header));
+            layout.forwarding = FORWARDING_HEADERS.into_iter().flat_map(named).cloned().collect();
         } else if let Some(date) = text.strip_prefix("#Date:") {
             layout.date = date.trim().parse().ok();
         } else if !text.starts_with('#') && !text.trim().is_empty() {
@@ -134,11 +140,8 @@ impl<'a> Row<'a> {
     }
 
     fn describe(&self, record: Record<'a>) -> Record<'a> {
-        let record = with_client(record, self.get("c-ip").unwrap_or_default())
-            .with_some(
-                "forwarded_for",
-                self.get("x-forwarded-for").or_else(|| self.get("cs(x-forwarded-for)")),
-            )
+        let forwarded = self.layout.forwarding.iter().find_map(|column| self.get(column));
+        let record = with_client(record, self.get("c-ip").unwrap_or_default(), forwarded.map(Into::into))
             .with_some("domain", self.get("cs-host").or_else(|| self.get("cs(host)")).map(url::without_port))
             .with_some("user", self.get("cs-username"))
             .with_some("method", self.get("cs-method"));

@@ -1,10 +1,9 @@
 //! The logs of web servers.
 
 pub(super) mod access;
+mod client;
 pub(super) mod errors;
 pub(super) mod iis;
-
-use std::net::{IpAddr, SocketAddr};
 
 use dart_core::Record;
 
@@ -19,7 +18,7 @@ const fn requests(name: &'static str, fields: &'static [&'static str]) -> Artifa
         name,
         tool: "analyze_web_access_log",
         proves: "The server received this request from this address, and answered with this status.",
-        caveat: "Bodies are not logged, the address can be a proxy's, and status 200 alone does not show \
+        caveat: "Bodies are not logged, the address is a proxy's unless the log also names its client, and status 200 alone does not show \
                  that an attack worked.",
         fields,
         shows_activity: true,
@@ -37,16 +36,6 @@ fn lines_fit(probe: &Probe<'_>, fits: fn(&str) -> bool) -> bool {
 /// Servers write a dash for a value that they do not have.
 fn present(value: &str) -> Option<&str> {
     Some(value).filter(|value| !matches!(*value, "" | "-"))
-}
-
-/// Adds the client as `address`, or as `client` where the server logged a name.
-fn with_client<'a>(record: Record<'a>, client: &'a str) -> Record<'a> {
-    let without_zone = client.split('%').next().unwrap_or(client);
-    let address = without_zone.parse().or_else(|_| client.parse().map(|socket: SocketAddr| socket.ip()));
-    match address.map(|address: IpAddr| address.to_canonical()) {
-        Ok(address) => record.with("address", address.to_string()),
-        Err(_) => record.with_some("client", present(client)),
-    }
 }
 
 /// Keeps a line that does not fit its log's layout, since such a line is often the attack.

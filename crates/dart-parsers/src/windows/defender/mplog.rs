@@ -98,7 +98,7 @@ fn read(input: &Input<'_>, output: &mut Output<'_>) -> Result<()> {
     let mut lines = input.lines()?;
     let (mut latest, mut assumed, mut exclusions) = (None, Assumed::default(), None);
     while let Some(line) = lines.next_line()? {
-        let text = output.past_zeros(&line);
+        let text = &*line.text;
         let (kind, message) = match stamp(text) {
             Some((time, has_zone, message)) => {
                 (latest, assumed.zone) = (Some(time), !has_zone);

@@ -167,3 +167,30 @@ fn an_empty_log_is_complete_and_an_oversized_event_cannot_be_written() {
     assert_eq!(sample(&[]).parse().outcome.status, FileStatus::Complete);
     assert!(log(&[logon(0).with("Text", "x".repeat(40_000))]).is_err());
 }
+
+#[test]
+fn the_latest_uptime_event_gives_the_zone_whatever_the_log_is_called() {
+    let uptime = |second, zone| {
+        Event::new("System", "EventLog", 6013, at(second), "WS01").with("", "60").with("", zone)
+    };
+    let mut events = vec![uptime(0, "480 Pacific Standard Time"), uptime(1, "-540 Korea Standard Time")];
+    events.extend((2..20).map(|second| bulky(second, "WS01")));
+    for path in ["Logs/System.evtx", "copy.evtx"] {
+        let facts = Sample::new("evtx", Shape::Sized, path, log(&events).unwrap()).host_facts();
+        assert_eq!(Host::from_facts("", facts).zone(), Some("Asia/Seoul"), "{path}");
+    }
+}
+
+#[test]
+fn an_open_log_that_was_cut_between_chunks_is_not_complete() {
+    let whole = sample(&(0..20).map(|second| bulky(second, "WS01")).collect::<Vec<_>>());
+    let status = |chunks: usize| {
+        let parsed = changed(&whole, |bytes| {
+            (bytes[42], bytes[120]) = (1, 1);
+            bytes.resize(FIRST_CHUNK + chunks * CHUNK, 0);
+        });
+        parsed.outcome.status
+    };
+    assert_eq!([2, 3].map(status), [FileStatus::Partial; 2]);
+    assert_eq!([4, 5].map(status), [FileStatus::Complete; 2]);
+}

@@ -116,16 +116,52 @@ fn other_json_is_left_alone() {
 }
 
 #[test]
-fn local_times_that_claim_to_be_utc_are_pointed_out() {
-    let warnings = |utc: &str| {
-        let mut event = flat();
-        event["UtcTime"] = utc.into();
-        sample(format!("{event}\n{event}")).parse().outcome.warnings
+fn local_times_that_claim_to_be_utc_are_corrected_for_every_channel() {
+    let parse = |id: u32, utc: &str| {
+        let logon = json!({"EventID": 4624, "Channel": "Security", "Hostname": "WS01", "TimeCreated": TIME});
+        let mut sysmon = flat();
+        (sysmon["EventID"], sysmon["UtcTime"]) = (id.into(), utc.into());
+        sample(format!("{logon}\n{sysmon}")).parse()
     };
-    assert_eq!(warnings("2024-03-01 09:15:01.900"), []);
-    let shifted = warnings("2024-03-01 14:45:01.900");
-    assert_eq!(shifted.len(), 1);
-    assert!(shifted[0].message.contains("5:30 hours behind"), "{shifted:?}");
+    for right in [parse(1, "2024-03-01 09:15:01.900"), parse(3, "2024-03-01 14:45:01.900")] {
+        assert_eq!((right.records[0].time, right.outcome.warnings), (TIME.parse().ok(), vec![]));
+    }
+    let shifted = parse(1, "2024-03-01 14:45:01.900");
+    for record in &shifted.records {
+        assert_eq!(record.time, "2024-03-01T14:45:02.5Z".parse().ok());
+        assert_eq!(record.fields["Export_OriginalTime"], TIME);
+    }
+    assert_eq!((shifted.outcome.status, shifted.outcome.warnings.len()), (FileStatus::Complete, 1));
+    assert!(shifted.outcome.warnings[0].message.contains("5:30:00 behind"), "{:?}", shifted.outcome);
+}
+
+#[test]
+fn an_event_is_timed_by_when_it_was_logged_and_not_by_when_it_arrived() {
+    let event = json!({
+        "EventID": 4624, "Channel": "Security", "Hostname": "WS01", "EventTime": "2024-03-01 04:05:00",
+        "EventReceivedTime": "2024-03-01 04:15:01", "@timestamp": TIME,
+    });
+    let parsed = sample(event.to_string()).parse();
+    assert_eq!(parsed.records[0].time, "2024-03-01T09:05:00Z".parse().ok());
+    assert_eq!(parsed.records[0].fields["Export_OriginalTime"], TIME);
+    assert_eq!((parsed.outcome.status, parsed.outcome.warnings.len()), (FileStatus::Complete, 1));
+}
+
+#[test]
+fn the_uptime_event_gives_the_zone_in_any_language_unless_hosts_differ() {
+    let event = |host: &str, data: Value| json!({"EventID": 6013, "Channel": "System", "Hostname": host, "TimeCreated": TIME, "Data": data});
+    let zone = |text: String| Host::from_facts("", sample(text).host_facts()).zone().map(str::to_owned);
+    let cases = [
+        (json!(["", "90", "60", "300 Eastern Standard Time"]), "America/New_York"),
+        (json!(", 90, 60, -60 Mitteleuropäische Zeit"), "Europe/Berlin"),
+        (json!("-60 Paris, Madrid"), "Europe/Berlin"),
+        (json!("-540 東京 (標準時)"), "UTC+09:00"),
+        (json!("-180 Eastern Standard Time"), "UTC+03:00"),
+    ];
+    for (data, expected) in &cases {
+        assert_eq!(zone(event("WS01", data.clone()).to_string()).as_deref(), Some(*expected));
+    }
+    assert_eq!(zone(format!("{}\n{}", event("A", cases[0].0.clone()), event("B", cases[1].0.clone()))), None);
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn an_assumed_year_or_zone_is_marked_and_a_recorded_year_is_kept() {
 
     let mut host = active_until("2030-01-01T00:00:00Z");
     host.year = Some(2021);
-    host.set_zone(Zone::named("Europe/Berlin").unwrap());
+    host.offer_zone(Zone::named("Europe/Berlin").unwrap(), dart_core::ZoneSource::Examiner);
     let records = log(text).on(host).parse().records;
     assert_eq!(times(&records), ["2021-07-01T10:00:00", "2019-07-01T12:00:00"]);
     assert_eq!([records[0].assumed.join(" "), records[1].assumed.join(" ")], ["year", ""]);
@@ -110,7 +110,7 @@ fn unparsed_lines_are_counted_and_kept() {
     assert_fields(&parsed.records[2], json!({"unparsed": true, "line": "noise"}));
     assert_fields(&parsed.records[3], json!({"message": "two"}));
     assert_eq!(parsed.outcome.status, FileStatus::Partial);
-    assert!(parsed.outcome.warnings[0].message.contains("zero bytes"));
+    assert!(parsed.outcome.warnings.iter().any(|warning| warning.message.contains("zero bytes")));
     assert!(parsed.outcome.warnings[1].message.ends_with(": 1"));
 }
 

@@ -69,7 +69,10 @@ fn clients_are_told_from_sites_and_proxies() {
         ("pc.example - -", json!({"client": "pc.example"})),
         ("192.0.2.7:5000 ident kim", json!({"address": "192.0.2.7", "user": "kim"})),
         ("::ffff:192.0.2.7 - kim lee", json!({"address": "192.0.2.7", "user": "kim lee"})),
-        ("192.0.2.7, 10.0.0.1 - \"\"", json!({"address": "10.0.0.1", "forwarded_for": "192.0.2.7"})),
+        (
+            "192.0.2.7, 10.0.0.1 - \"\"",
+            json!({"address": "192.0.2.7", "proxy": "10.0.0.1", "forwarded_for": "192.0.2.7"}),
+        ),
     ];
     for (who, expected) in cases {
         assert_eq!(without_line(&access(&format!("{who} [2024-03-01T09:15:02Z] \"-\" -"))), expected);
@@ -126,4 +129,44 @@ fn error_logs_are_in_the_hosts_zone_and_keep_what_programs_printed() {
                "query": "y", "decoded": "/x?y", "message": "open() \"/srv/x\" failed"}),
     ];
     assert_eq!(records.iter().map(without_line).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_private_proxys_client_is_the_address_and_a_public_peer_stays() {
+    let cases = [
+        ("10.0.0.5", r#""-" "a" "203.0.113.44""#, "203.0.113.44"),
+        ("127.0.0.1", r#""-" "a" "8.8.8.8, 203.0.113.44, 10.0.0.4""#, "203.0.113.44"),
+        ("10.0.0.5", r#""-" "a" "unknown, 203.0.113.44:5123""#, "203.0.113.44"),
+        ("10.0.0.5", r#""-" "a" 203.0.113.44, 10.0.0.4 0.012"#, "203.0.113.44"),
+        ("10.0.0.5", r#""-" "a" host="198.51.100.1" xff="2001:db8::7""#, "2001:db8::7"),
+        ("10.0.0.5", r#""-" "a" "for=203.0.113.44;by=198.51.100.1""#, "203.0.113.44"),
+        ("10.0.0.5", r#""203.0.113.44""#, "203.0.113.44"),
+        ("10.0.0.5", r#""-" "a" "192.168.7.7""#, "192.168.7.7"),
+        ("10.0.0.5", r#""-" "a" "-""#, "10.0.0.5"),
+        ("10.0.0.5", r#""-" "a" "10.0.0.9:8080""#, "10.0.0.5"),
+        ("10.0.0.5", r#""203.0.113.44" "203.0.113.44""#, "10.0.0.5"),
+        ("198.51.100.9", r#""-" "a" "203.0.113.44""#, "198.51.100.9"),
+    ];
+    for (peer, rest, client) in cases {
+        let fields =
+            access(&format!("{peer} - - [2024-03-01T09:15:02Z] \"GET / HTTP/1.1\" 200 1 {rest}")).fields;
+        let proxy = (peer != client).then_some(peer);
+        assert_eq!((fields["address"].as_str(), fields["proxy"].as_str()), (Some(client), proxy), "{rest}");
+    }
+    for column in ["X-Forwarded-For", "cs(X-Real-IP)", "OriginalIP"] {
+        let text = format!("#Fields: c-ip cs-uri-stem {column}\n10.0.0.5 /a 203.0.113.44,+10.0.0.4\n");
+        let fields = log("iis", text).parse().records.remove(0).fields;
+        assert_eq!([&fields["address"], &fields["proxy"]], ["203.0.113.44", "10.0.0.5"], "{column}");
+    }
+}
+
+#[test]
+fn a_long_first_line_or_zeros_within_a_line_hide_nothing() {
+    let long = log("access_log", format!("{}\n{COMBINED}", "x".repeat(100_000)));
+    assert_eq!(long.recognised_as(), Some("access_log"));
+    let parsed = log("access_log", format!("192.0.2{}{COMBINED}", "\0".repeat(4000))).parse();
+    assert_eq!(
+        (&parsed.records[0].fields["line"], &parsed.records[1].fields["user"]),
+        (&json!("192.0.2"), &json!("kim"))
+    );
 }
