@@ -62,6 +62,7 @@ impl Tracer<'_> {
         let could_run =
             is_runnable(path) || file == node.program || path.starts_with('/') && !is_document(path);
         let is_brought = match info.place {
+            Place::Unknown if !is_runnable(path) => false,
             Place::Foreign if info.is_staging => !is_document(path),
             Place::Foreign => {
                 is_runnable(path) || is_archive(path) || file == node.program || is_left && could_run
