@@ -10,7 +10,7 @@ mod fleet;
 mod render;
 mod report;
 
-pub use content::Verdict;
+pub use content::{Indicator, Step, Story, Verdict, WayIn, is_intruders_account, listed};
 pub use error::ReportError;
 pub use export::{Origin, TimelineFormat, Written, write_timeline};
 pub use fleet::{FleetHost, FleetPath, FleetReport, FleetStep, FleetSummary, Role};

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::content::{
-    self, Activity, Answers, Assessment, Custody, KeyEvent, Note, ProcessNode, Reported, Scope, SetAside,
-    Stage, Summary, Tactic, Technique, Weighed,
+    self, Action, Activity, Answers, Assessment, Custody, Indicator, KeyEvent, Note, ProcessNode, Reported,
+    Scope, SetAside, Stage, Story, Summary, Tactic, Technique,
 };
 use crate::error::Result;
 use crate::export::Origin;
@@ -24,7 +24,7 @@ pub struct Report {
     format: u32,
     pub(crate) assessment: Assessment,
     /// What to do now, most urgent first.
-    actions: Vec<Note>,
+    actions: Vec<Action>,
     scope: Scope,
     stages: Vec<Stage>,
     /// The key events, in order of time.
@@ -40,7 +40,10 @@ pub struct Report {
     tactics: Vec<Tactic>,
     pub(crate) techniques: Vec<Technique>,
     #[serde(flatten)]
-    pub(crate) answers: Answers,
+    answers: Answers,
+    /// The story's entities: those to block, then those to hunt, then the context.
+    #[serde(default)]
+    pub(crate) indicators: Vec<Indicator>,
     /// As in `findings.json`, with each record's fields left out.
     #[schemars(with = "Vec<Map<String, Value>>")]
     hypotheses: Vec<Hypothesis>,
@@ -78,30 +81,32 @@ impl Report {
     fn with_secrets(run: &Run, case: &Case) -> Result<Self> {
         let (summary, mut conclusions) = (run.read::<Summary>("summary.json")?, run.conclusions()?);
         let custody = Custody::of(run, case, &summary, &conclusions.findings)?;
-        let weighed = Weighed::of(&conclusions.findings);
-        let (answers, scope) = (Answers::of(run, &weighed)?, Scope::of(&weighed));
+        let story = Story::new(&conclusions.findings)?;
+        let scope = Scope::new(&story);
+        let profiles = case.graph()?.profiles();
         let findings = Reported::within_limits(&conclusions.findings);
         content::keep_addresses_only(&mut conclusions.hypotheses, &mut conclusions.contradictions);
         Ok(Self {
             format: 1,
-            assessment: Assessment::of(&summary, &weighed, &scope, case),
-            actions: content::actions(&summary, &weighed, &scope, &answers.indicators),
-            stages: Stage::all(&weighed),
-            story: KeyEvent::story(&weighed),
-            blind_spots: content::blind_spots(&summary, &weighed),
-            activity: Activity::of(case, &weighed)?,
+            assessment: Assessment::of(&summary, &story, &scope, case),
+            actions: Action::all(&summary, &story, &profiles),
+            stages: Stage::all(&story),
+            story: KeyEvent::all(&story, &scope),
+            blind_spots: content::blind_spots(&summary, &story),
+            activity: Activity::of(case, &story)?,
             findings_left_out: conclusions.findings.len() - findings.len(),
-            processes: ProcessNode::trees(case, &weighed)?,
-            tactics: Tactic::all(&weighed),
-            techniques: Technique::all(&weighed),
+            processes: ProcessNode::trees(case, &story)?,
+            tactics: Tactic::all(&story),
+            techniques: Technique::all(&story),
             set_aside: SetAside::of(case, &conclusions.findings)?,
             hypotheses: conclusions.hypotheses,
             contradictions: conclusions.contradictions,
             tuned: case.rules().tuned.clone(),
+            answers: Answers::read(run)?,
+            indicators: story.indicators(),
             origin: None,
             scope,
             findings,
-            answers,
             custody,
         })
     }

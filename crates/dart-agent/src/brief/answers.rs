@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use dart_audit::{Conclusions, Finding, Severity};
+use dart_audit::{Conclusions, Finding};
 use dart_case::{Case, Question, QuestionKind};
-use dart_store::{Filter, Indicator, IndicatorKind};
+use dart_core::identity::same_machine;
+use dart_core::{Entity, EntityKind, Role, Use};
+use dart_report::{Indicator, Step, Story, is_intruders_account, listed};
 use serde::Serialize;
 
+use super::subject::{CONNECTIONS, Subject, Topic, WAY_IN, names};
 use crate::failure::Result;
 use crate::summary::Summary;
 
-const MOST_NAMED: usize = 6;
-
+const MAX_TITLES: usize = 8;
 const STANDING_QUESTIONS: [(&str, QuestionKind); 5] = [
     ("What happened?", QuestionKind::What),
     ("Who did it?", QuestionKind::Who),
@@ -20,24 +22,13 @@ const STANDING_QUESTIONS: [(&str, QuestionKind); 5] = [
     ("Where did connections or data go?", QuestionKind::WhereTo),
 ];
 
-/// The beginnings of words that narrow a question to the findings of some tactics.
-const TOPICS: &[(&str, &[&str])] = &[
-    ("persist backdoor autostart surviv", &["persistence"]),
-    ("credential password", &["credential-access"]),
-    ("privilege escalat elevat", &["privilege-escalation"]),
-    ("lateral spread", &["lateral-movement"]),
-    ("exfiltrat data leak", &["collection", "exfiltration"]),
-    ("encrypt ransom destroy backup damage", &["impact"]),
-    ("connect beacon c2", &["command-and-control", "exfiltration"]),
-    ("hide hid cover tamper", &["defense-evasion"]),
-];
-
 #[derive(Serialize)]
 pub(crate) struct Answers {
     format: u32,
     lead: String,
     answers: Vec<Answer>,
-    indicators: Vec<Named>,
+    /// Those to block or hunt, of the kinds that a brief takes.
+    indicators: Vec<Indicator>,
 }
 
 #[derive(Serialize)]
@@ -48,152 +39,192 @@ struct Answer {
     missing: Vec<String>,
 }
 
-/// An indicator, and the findings whose records name it.
-#[derive(Serialize)]
-struct Named {
-    #[serde(flatten)]
-    indicator: Indicator,
-    findings: Vec<String>,
-}
-
-/// What an answer says, and the findings that it rests on.
-type Said<'f> = (String, Vec<&'f Finding>);
+/// What an answer says, and the ids of the findings that it rests on.
+type Said = (String, Vec<String>);
 
 impl Answers {
     pub(crate) const FILE: &str = "answers.json";
 
     pub(crate) fn of(case: &Case, conclusions: &Conclusions, summary: &Summary) -> Result<Self> {
-        let alerts: Vec<_> =
-            conclusions.findings.iter().filter(|it| it.stands() && it.severity >= Severity::Medium).collect();
-        let indicators = indicators(case, &alerts)?;
+        let story = Story::new(&conclusions.findings)?;
+        let graph = case.graph()?;
+        let is_known = |name: &str| {
+            let mut hosts = case.coverage().iter().filter_map(|held| held.host.as_deref());
+            story.steps.iter().chain(&story.others).any(|step| names(step, name))
+                || hosts.any(|host| same_machine(host, name))
+                || !graph.refs_naming(EntityKind::Account, name).is_empty()
+        };
         let standing = STANDING_QUESTIONS.map(|(ask, kind)| Question { ask: ask.to_owned(), kind });
         let asked = case.brief().map(|brief| &brief.questions[..]).filter(|asked| !asked.is_empty());
         let answers = asked
             .unwrap_or(&standing)
             .iter()
-            .map(|question| answer(question, &alerts, &indicators, summary))
+            .map(|question| answer(question, &Subject::new(question, is_known), &story, summary))
             .collect();
+        let mut indicators = story.indicators();
+        indicators.retain(|it| {
+            it.usage != Use::Context
+                && !matches!(it.kind, EntityKind::Host | EntityKind::Autostart | EntityKind::Device)
+        });
         let lead = case.brief().and_then(|brief| brief.lead.clone()).unwrap_or_default();
         Ok(Self { format: 1, lead, answers, indicators })
     }
 }
 
-fn indicators(case: &Case, alerts: &[&Finding]) -> Result<Vec<Named>> {
-    let refs: BTreeSet<_> =
-        alerts.iter().flat_map(|it| &it.evidence).map(|cited| &cited.record.reference).collect();
-    if refs.is_empty() {
-        return Ok(Vec::new());
-    }
-    let (most, filter) = (refs.len(), Filter { refs: Vec::from_iter(refs).into(), ..Filter::default() });
-    let named = dart_corr::indicators(case.timeline(), &filter, most)?.into_iter().map(|found| {
-        let cites =
-            |it: &&&Finding| it.evidence.iter().any(|cited| found.refs.contains(&cited.record.reference));
-        Named {
-            findings: alerts.iter().filter(cites).map(|it| it.id.clone()).collect(),
-            indicator: found.indicator,
+fn answer(question: &Question, subject: &Subject<'_>, story: &Story<'_>, summary: &Summary) -> Answer {
+    let is_about_the_way_in = |topic: &&Topic| topic.tactics == WAY_IN.tactics;
+    let asks_how_it_began = subject.names.is_empty()
+        && is_understood(question, subject)
+        && subject.topics.iter().all(is_about_the_way_in)
+        && (question.kind == QuestionKind::How
+            || question.kind == QuestionKind::What && !subject.topics.is_empty());
+    let mut missing = Vec::new();
+    let said = if asks_how_it_began {
+        story.way_in().map(|way_in| {
+            missing.extend(way_in.trail_ends);
+            (way_in.text, ids(way_in.findings))
+        })
+    } else {
+        let steps = bearing_on(question, subject, story);
+        match question.kind {
+            QuestionKind::What | QuestionKind::How => titles(&steps),
+            QuestionKind::Who => accounts(&steps),
+            QuestionKind::When => period(&steps),
+            QuestionKind::WhereTo => places(&steps),
         }
+    };
+    let (answer, findings) = said.unwrap_or_else(|| {
+        missing = would_tell(question, subject, summary);
+        ("Not known. No finding bears on this.".to_owned(), Vec::new())
     });
-    Ok(named.collect())
-}
-
-fn answer(question: &Question, alerts: &[&Finding], indicators: &[Named], summary: &Summary) -> Answer {
-    use IndicatorKind::{Account, Address, Domain};
-    let tactics = tactics(question);
-    let is_relevant =
-        |it: &&Finding| tactics.is_empty() || it.tactics.iter().any(|own| tactics.contains(own.as_str()));
-    let relevant: Vec<_> = alerts.iter().copied().filter(is_relevant).collect();
-    let values = |kinds: &[IndicatorKind], opening| naming(opening, kinds, &relevant, indicators);
-    let (said, would_show) = match question.kind {
-        QuestionKind::What => (titles(&relevant), None),
-        QuestionKind::How => (
-            titles(&relevant),
-            Some("Mail, browser, web server, VPN and logon records from before the first finding."),
-        ),
-        QuestionKind::Who => (
-            values(
-                &[Account],
-                "The evidence does not show who the person was. The findings' records name these accounts",
-            ),
-            Some("Logon and process records that name an account."),
-        ),
-        QuestionKind::When => (period(&relevant), Some("Records with a reliable time.")),
-        QuestionKind::WhereTo => (
-            values(&[Address, Domain], "The findings' records name these other ends"),
-            Some("Firewall, proxy or DNS logs, or a packet capture."),
-        ),
-    };
-    let (answer, findings, missing) = match said {
-        Some((answer, findings)) => (answer, findings.iter().map(|it| it.id.clone()).collect(), Vec::new()),
-        None => {
-            let spots = summary
-                .blind_spots
-                .iter()
-                .filter(|spot| ["missing", "damaged", "method"].contains(&spot.kind.as_str()));
-            let particular = would_show.filter(|_| !alerts.is_empty()).map(str::to_owned);
-            let missing = particular.into_iter().chain(spots.map(|spot| spot.description.clone())).collect();
-            ("No finding answers this.".to_owned(), Vec::new(), missing)
-        }
-    };
     Answer { question: question.ask.clone(), answer, findings, missing }
 }
 
-/// The tactics that a question is about. None means all.
-fn tactics(question: &Question) -> BTreeSet<&'static str> {
-    let ask = question.ask.to_lowercase();
-    let is_asked = |stem| ask.split(|mark: char| !mark.is_alphanumeric()).any(|word| word.starts_with(stem));
-    let topics = TOPICS.iter().filter(|(stems, _)| stems.split(' ').any(is_asked));
-    let mut tactics: BTreeSet<_> = topics.flat_map(|(_, tactics)| tactics.iter().copied()).collect();
-    match question.kind {
-        QuestionKind::How if tactics.is_empty() => tactics.extend(["initial-access"]),
-        QuestionKind::WhereTo if tactics.is_empty() => {
-            tactics.extend(["command-and-control", "exfiltration", "lateral-movement"])
+fn is_understood(question: &Question, subject: &Subject<'_>) -> bool {
+    let has_only_its_kind = subject.is_foreign && question.kind != QuestionKind::What;
+    !subject.has_other_words
+        || has_only_its_kind
+        || !subject.names.is_empty()
+        || subject.topics.iter().any(|topic| topic.tactics != WAY_IN.tactics)
+}
+
+/// The most important first.
+fn bearing_on<'s, 'f>(question: &Question, subject: &Subject<'_>, story: &'s Story<'f>) -> Vec<&'s Step<'f>> {
+    let mut steps: Vec<_> = match question.kind {
+        _ if !is_understood(question, subject) => return Vec::new(),
+        _ if !subject.names.is_empty() => story.steps.iter().chain(&story.others).collect(),
+        QuestionKind::When if subject.topics.iter().all(|topic| topic.tactics == WAY_IN.tactics) => {
+            return story.dated();
         }
-        _ => {}
+        // A call to the intruder's server says where things went, whatever its tactic.
+        QuestionKind::WhereTo if subject.topics.iter().any(|topic| topic.tactics == CONNECTIONS.tactics) => {
+            return story.acts().collect();
+        }
+        _ => story.acts().collect(),
+    };
+    // "When did it start" of a named program does not ask for the way in.
+    let is_narrowing = |topic: &&&Topic| subject.names.is_empty() || topic.tactics != WAY_IN.tactics;
+    let tactics: Vec<_> =
+        subject.topics.iter().filter(is_narrowing).flat_map(|topic| topic.tactics).collect();
+    steps.retain(|step| {
+        (tactics.is_empty() || step.finding.tactics.iter().any(|own| tactics.contains(&&own.as_str())))
+            && subject.names.iter().all(|name| names(step, name))
+    });
+    steps
+}
+
+fn would_tell(question: &Question, subject: &Subject<'_>, summary: &Summary) -> Vec<String> {
+    let mut missing: Vec<_> = subject.topics.iter().map(|topic| topic.evidence.to_owned()).collect();
+    if !subject.names.is_empty() {
+        let names = listed(&subject.names);
+        missing.push(format!(
+            "Records that tie {names} to an incident. The timeline may hold others of {names}."
+        ));
     }
-    tactics
+    if missing.is_empty() {
+        let evidence = match question.kind {
+            _ if !is_understood(question, subject) => {
+                "The records of the system or application that the question is about. Naming an account, host, file \
+                 or address in it finds the findings about that."
+            }
+            QuestionKind::What => "Logon, process and file system records of the time in question.",
+            QuestionKind::Who => "Logon and process records that name an account.",
+            QuestionKind::How => WAY_IN.evidence,
+            QuestionKind::When => "Records with a reliable time.",
+            QuestionKind::WhereTo => CONNECTIONS.evidence,
+        };
+        missing.push(evidence.to_owned());
+    }
+    let gaps =
+        summary.blind_spots.iter().filter(|it| ["missing", "damaged", "method"].contains(&it.kind.as_str()));
+    missing.extend(gaps.map(|spot| spot.description.clone()));
+    missing
 }
 
-fn listed(items: &[&str], separator: &str) -> String {
-    let more = items.len().saturating_sub(MOST_NAMED);
-    let rest = if more > 0 { format!("{separator}and {more} more") } else { String::new() };
-    format!("{}{rest}", items[..items.len() - more].join(separator))
+fn ids<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> Vec<String> {
+    findings.into_iter().map(|finding| finding.id.clone()).collect()
 }
 
-fn titles<'f>(findings: &[&'f Finding]) -> Option<Said<'f>> {
+/// Tells the gravest steps in order of time, and cites them all.
+fn titles(steps: &[&Step<'_>]) -> Option<Said> {
     let mut known = BTreeSet::new();
-    let headlines: Vec<_> = findings.iter().map(|it| it.headline()).collect();
-    let titles: Vec<_> = headlines.iter().map(String::as_str).filter(|title| known.insert(*title)).collect();
-    (!titles.is_empty())
-        .then(|| (format!("The findings, gravest first: {}.", listed(&titles, "; ")), findings.to_vec()))
+    let mut told: Vec<_> = steps.iter().filter(|step| known.insert(&step.finding.title)).collect();
+    let untold = told.len().saturating_sub(MAX_TITLES);
+    told.truncate(MAX_TITLES);
+    told.sort_by_key(|step| step.order());
+    let mut sentences: Vec<_> = told.iter().map(|step| step.finding.headline() + ".").collect();
+    sentences.extend((untold > 0).then(|| format!("The findings show {untold} more.")));
+    if !steps.iter().any(|step| step.finding.is_serious()) {
+        sentences.push("None of this calls for action by itself.".to_owned());
+    }
+    (!steps.is_empty()).then(|| (sentences.join(" "), ids(steps.iter().map(|step| step.finding))))
 }
 
-fn naming<'f>(
-    opening: &str,
-    kinds: &[IndicatorKind],
-    findings: &[&'f Finding],
-    indicators: &[Named],
-) -> Option<Said<'f>> {
-    let is_wanted = |named: &&Named| {
-        kinds.contains(&named.indicator.kind) && findings.iter().any(|it| named.findings.contains(&it.id))
-    };
-    let mut wanted: Vec<_> = indicators.iter().filter(is_wanted).collect();
-    wanted.sort_by_key(|named| std::cmp::Reverse(named.findings.len()));
-    let values: Vec<_> = wanted.iter().map(|named| named.indicator.value.as_str()).collect();
-    let citing =
-        findings.iter().copied().filter(|it| wanted.iter().any(|named| named.findings.contains(&it.id)));
-    (!values.is_empty()).then(|| (format!("{opening}: {}.", listed(&values, ", ")), citing.collect()))
+/// A sentence that names the wanted entities of these steps after its opening.
+fn naming(opening: &str, steps: &[&Step<'_>], is_wanted: impl Fn(&Entity) -> bool) -> Option<Said> {
+    let named = Indicator::gather(steps.iter().copied(), &is_wanted);
+    let values: Vec<_> = named.iter().map(|it| format!("“{}”", it.value)).collect();
+    let citing = steps.iter().filter(|step| step.entities.iter().any(&is_wanted));
+    (!named.is_empty())
+        .then(|| (format!("{opening} {}.", listed(&values)), ids(citing.map(|step| step.finding))))
 }
 
-fn period<'f>(findings: &[&'f Finding]) -> Option<Said<'f>> {
-    let has_a_year = |it: &&Finding| {
-        it.evidence.iter().all(|cited| cited.record.assumed.iter().all(|what| what != "unknown_year"))
-    };
-    let dated = || findings.iter().copied().filter(has_a_year);
+fn joined(parts: impl IntoIterator<Item = Option<Said>>) -> Option<Said> {
+    let (sentences, findings): (Vec<_>, Vec<_>) = parts.into_iter().flatten().unzip();
+    let findings: BTreeSet<_> = findings.into_iter().flatten().collect();
+    (!sentences.is_empty()).then(|| (sentences.join(" "), Vec::from_iter(findings)))
+}
+
+fn has_role(role: Role) -> impl Fn(&Entity) -> bool {
+    move |it| {
+        it.role == role && it.kind != EntityKind::Url && (it.usage != Use::Context || role == Role::Reached)
+    }
+}
+
+fn accounts(steps: &[&Step<'_>]) -> Option<Said> {
+    let (text, findings) = joined([
+        naming("It was done as", steps, |it| is_intruders_account(it) && it.role == Role::Used),
+        naming("They created, enabled or changed", steps, has_role(Role::Made)),
+        naming("They came from", steps, has_role(Role::Source)),
+    ])?;
+    Some((text + " The evidence does not show who the person was.", findings))
+}
+
+fn places(steps: &[&Step<'_>]) -> Option<Said> {
+    joined([
+        naming("They called or fetched from", steps, has_role(Role::Server)),
+        naming("They went on to", steps, has_role(Role::Reached)),
+        naming("They came from", steps, has_role(Role::Source)),
+    ])
+}
+
+fn period(steps: &[&Step<'_>]) -> Option<Said> {
+    let dated = || steps.iter().filter(|step| step.has_known_year()).map(|step| step.finding);
     let (began, first) = dated().filter_map(|it| Some((it.first_seen?, it))).min_by_key(|(time, _)| *time)?;
     let (ended, last) = dated().filter_map(|it| Some((it.last_seen?, it))).max_by_key(|(time, _)| *time)?;
     let [began, ended] =
         [began, ended].map(|time| time.timestamp().strftime("%Y-%m-%d %H:%M:%S UTC").to_string());
-    let mut ends = vec![first, last];
-    ends.dedup_by_key(|it| it.id.clone());
+    let mut ends = ids([first, last]);
+    ends.dedup();
     Some((format!("The findings' records run from {began} to {ended}."), ends))
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod feeds;
 mod lists;
+mod subject;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};

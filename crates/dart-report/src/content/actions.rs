@@ -1,12 +1,18 @@
-//! What to do now. Each recommendation follows from findings or blind spots, and names them.
+//! What to do now. Each recommendation names its objects, and the findings or blind spots that it follows from.
 
 use std::collections::BTreeSet;
-use std::net::IpAddr;
 
-use super::assessment::place;
-use super::scope::proves_intrusion;
-use super::weighed::rank;
-use super::{Indicator, Note, Scope, Summary, Verdict, Weighed, ids, listed};
+use dart_audit::{Finding, Status};
+use dart_core::identity::{is_server_account, same_machine};
+use dart_core::{Entity, EntityKind, Role, Use};
+use dart_corr::{HostRole, Profile};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::assessment::{hosts_of, place};
+use super::indicators::{is_intruders_account, is_intruders_address, is_intruders_file};
+use super::story::rank;
+use super::{Indicator, Story, Summary, Verdict, ids, listed};
 
 /// What a finding's leading tactic calls for.
 const BY_TACTIC: [(&[&str], &str); 4] = [
@@ -22,95 +28,171 @@ const BY_TACTIC: [(&[&str], &str); 4] = [
     ),
     (
         &["persistence"],
-        "Rebuild the affected hosts, or remove each means of return, once their evidence is preserved.",
+        "Rebuild the affected hosts once their evidence is preserved: other means of return may remain.",
     ),
 ];
 
-pub(crate) fn actions(
-    summary: &Summary,
-    weighed: &Weighed<'_>,
-    scope: &Scope,
-    indicators: &[Indicator],
-) -> Vec<Note> {
-    let mut actions = Vec::new();
-    let acted_on = Scope::hosts_acted_on(weighed);
-    if let Some(hosts) = &acted_on {
-        actions.push(Note {
-            text: format!(
-                "Isolate {} from the network. Keep the power on, and capture memory and logs before they are lost.",
-                place(hosts)
-            ),
-            findings: ids(weighed.serious.iter().copied().filter(|finding| proves_intrusion(finding))),
-        });
-    } else if !weighed.serious.is_empty() {
-        let hosts: Vec<_> = scope.hosts.iter().map(|host| host.name.as_str()).collect();
-        actions.push(Note {
-            text: format!(
-                "Ask whoever runs {} whether this activity was theirs, and save its logs before they roll over. \
-                 If nobody can explain it, isolate the host and take the next steps.",
-                place(&hosts)
-            ),
-            findings: ids(weighed.serious.iter().copied()),
-        });
-    }
-    // A bare SID is nearly always one of the named accounts again. The scope still lists it.
-    let (sids, named): (Vec<_>, Vec<_>) =
-        scope.accounts.iter().partition(|account| account.name.starts_with("S-1-"));
-    let accounts = if named.is_empty() { sids } else { named };
-    let accounts = accounts.into_iter().map(|account| (account.name.as_str(), &account.findings));
-    actions.extend(about(accounts, |names| format!("Reset the passwords and end the sessions of {names}.")));
-    actions.extend(network(weighed, scope, indicators));
-    for (tactics, advice) in BY_TACTIC {
-        let mut findings = weighed.showing(tactics);
-        findings.retain(|finding| rank(finding, tactics) == Some(0));
-        actions.extend(
-            (!findings.is_empty()).then(|| Note { text: advice.to_owned(), findings: ids(findings) }),
-        );
-    }
-    actions.extend(evidence(summary));
-    actions
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Action {
+    text: String,
+    /// All that it is to be done to. The text names the first few.
+    #[serde(default)]
+    objects: Vec<String>,
+    findings: Vec<String>,
 }
 
-/// One recommendation about several named things, if there are any.
-fn about<'n>(
-    named: impl Iterator<Item = (&'n str, &'n Vec<String>)>,
-    advise: impl Fn(String) -> String,
-) -> Option<Note> {
-    let (mut names, mut findings) = (Vec::new(), BTreeSet::new());
-    for (name, own) in named {
-        names.extend((!names.contains(&name)).then_some(name));
-        findings.extend(own.iter().cloned());
+impl Action {
+    /// Most urgent first.
+    pub(crate) fn all(summary: &Summary, story: &Story<'_>, profiles: &[Profile]) -> Vec<Self> {
+        let mut actions = Vec::from_iter(containment(story));
+        actions.extend(blocking(story));
+        actions.extend(accounts(story));
+        actions.extend(krbtgt(story, profiles));
+        actions.extend(removal(story));
+        actions.extend(other_machines(story, profiles));
+        for (tactics, advice) in BY_TACTIC {
+            let mut findings = story.showing(tactics);
+            findings.retain(|finding| finding.is_serious() && rank(finding, tactics) == Some(0));
+            actions.extend((!findings.is_empty()).then(|| Self::general(advice, findings)));
+        }
+        actions.extend(evidence(summary));
+        actions
     }
-    (!names.is_empty()).then(|| Note { text: advise(listed(&names)), findings: Vec::from_iter(findings) })
+
+    fn general(text: &str, findings: Vec<&Finding>) -> Self {
+        Self { text: text.to_owned(), objects: Vec::new(), findings: ids(findings) }
+    }
+
+    /// One recommendation about several things, if there are any. `{}` in the advice stands for their names.
+    fn about(things: &[Indicator], name: impl Fn(&Indicator) -> String, advice: &str) -> Option<Self> {
+        let names: Vec<_> = things.iter().map(name).collect();
+        let findings: BTreeSet<_> = things.iter().flat_map(|thing| &thing.findings).collect();
+        (!things.is_empty()).then(|| Self {
+            text: advice.replace("{}", &listed(&names)),
+            objects: things.iter().map(|thing| thing.value.clone()).collect(),
+            findings: findings.into_iter().cloned().collect(),
+        })
+    }
 }
 
-fn network(weighed: &Weighed<'_>, scope: &Scope, indicators: &[Indicator]) -> impl Iterator<Item = Note> {
-    let blockable = indicators.iter().filter(|indicator| {
-        matches!(indicator.kind.as_str(), "address" | "domain")
-            && indicator.findings.iter().any(|id| weighed.is_serious(id))
-    });
-    let addresses = scope.addresses.iter().map(|address| (address.name.as_str(), &address.findings));
-    let (inside, outside): (Vec<_>, Vec<_>) = addresses
-        .chain(blockable.map(|indicator| (indicator.value.as_str(), &indicator.findings)))
-        .partition(|(name, _)| is_private(name));
-    let block = about(outside.into_iter(), |names| {
-        format!(
-            "Block {names} unless that cuts off legitimate use, and search other hosts' logs for the same."
-        )
-    });
-    block
-        .into_iter()
-        .chain(about(inside.into_iter(), |names| format!("Find and examine what was at {names}.")))
+fn quoted(thing: &Indicator) -> String {
+    format!("“{}”", thing.value)
 }
 
-fn is_private(name: &str) -> bool {
-    name.parse().is_ok_and(|address| match address {
-        IpAddr::V4(address) => address.is_private() || address.is_link_local() || address.is_loopback(),
-        IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
+fn containment(story: &Story<'_>) -> Option<Action> {
+    let (findings, advice) = match story.proofs() {
+        Some(proofs) => (
+            proofs,
+            "Isolate {} from the network. Keep the power on, and capture memory and logs before they are lost.",
+        ),
+        None if story.serious.is_empty() => return None,
+        None => (
+            story.serious.clone(),
+            "Ask whoever runs {} whether this activity was theirs, and save its logs before they roll over. \
+             If nobody can explain it, isolate the host and take the next steps.",
+        ),
+    };
+    let hosts = hosts_of(&findings);
+    Some(Action {
+        text: advice.replace("{}", &place(&hosts)),
+        objects: hosts.into_iter().map(str::to_owned).collect(),
+        findings: ids(findings),
     })
 }
 
-fn evidence(summary: &Summary) -> Option<Note> {
+fn blocking(story: &Story<'_>) -> Option<Action> {
+    let theirs = Indicator::gather(&story.steps, |it| is_intruders_address(it) && it.usage == Use::Block);
+    Action::about(&theirs, quoted, "Block {}, and search other hosts' logs for the same.")
+}
+
+fn accounts(story: &Story<'_>) -> impl Iterator<Item = Action> {
+    let (made, mut used): (Vec<_>, Vec<_>) = Indicator::gather(&story.steps, is_intruders_account)
+        .into_iter()
+        .partition(|account| account.role == Some(Role::Made));
+    // A server's account has no password.
+    used.retain(|account| !is_server_account(&account.value));
+    let reset = Action::about(&used, quoted, "Reset the passwords and keys, and end the sessions, of {}.");
+    let disable = Action::about(&made, quoted, "Disable {}, which the intruder created, enabled or changed.");
+    reset.into_iter().chain(disable)
+}
+
+/// A controller also logs what is tried elsewhere in its domain, so only what was done on it counts.
+fn krbtgt(story: &Story<'_>, profiles: &[Profile]) -> Option<Action> {
+    const CONTROL: &[&str] = &["execution", "persistence", "privilege-escalation"];
+    /// Dumping credentials, and Remote Desktop.
+    const TECHNIQUES: [&str; 2] = ["T1003", "T1021.001"];
+    story.proofs()?;
+    let is_controller = |host: &str| {
+        profiles.iter().any(|it| it.role == HostRole::DomainController && it.name.as_deref() == Some(host))
+    };
+    let fell = |finding: &&Finding| {
+        let has_technique = |own: &String| TECHNIQUES.iter().any(|technique| own.starts_with(technique));
+        finding.status == Status::Confirmed
+            && finding.host.as_deref().is_some_and(is_controller)
+            && (rank(finding, CONTROL).is_some() || finding.techniques.iter().any(has_technique))
+    };
+    let findings: Vec<_> = story.acts().map(|step| step.finding).filter(fell).collect();
+    (!findings.is_empty()).then(|| Action {
+        text: format!(
+            "Reset the password of krbtgt twice, letting it replicate in between, and then those of the domain's \
+             administrators: the intruder was on the domain controller {}.",
+            listed(&hosts_of(&findings))
+        ),
+        objects: vec!["krbtgt".to_owned()],
+        findings: ids(findings),
+    })
+}
+
+fn removal(story: &Story<'_>) -> impl Iterator<Item = Action> {
+    let has_several_hosts = hosts_of(&story.serious).len() > 1;
+    let located = |thing: &Indicator| match has_several_hosts && !thing.hosts.is_empty() {
+        true => format!("{} (on {})", quoted(thing), listed(&thing.hosts)),
+        false => quoted(thing),
+    };
+    let is_autostart = |it: &Entity| it.kind == EntityKind::Autostart && it.role == Role::Installed;
+    let autostarts = Action::about(
+        &Indicator::gather(&story.steps, is_autostart),
+        |it| format!("the {} {}", it.detail.as_deref().unwrap_or("autostart"), located(it)),
+        "Remove {}.",
+    );
+    let files = Action::about(
+        &Indicator::gather(&story.steps, is_intruders_file),
+        located,
+        "Keep a copy of {}, and then remove what is still there.",
+    );
+    autostarts.into_iter().chain(files)
+}
+
+/// The machines and devices that took part, and whose evidence is not in the case.
+fn other_machines(story: &Story<'_>, profiles: &[Profile]) -> impl Iterator<Item = Action> {
+    let is_in_case = |value: &str| {
+        profiles.iter().any(|profile| {
+            profile.name.as_deref().is_some_and(|name| same_machine(name, value))
+                || profile.addresses.iter().any(|address| address == value)
+        })
+    };
+    let those = |is_wanted: fn(&Entity) -> bool| {
+        Indicator::gather(&story.steps, |entity| is_wanted(entity) && !is_in_case(&entity.value))
+    };
+    let reached = those(|it| it.role == Role::Reached);
+    let sources = those(|it| {
+        let is_station = it.kind == EntityKind::Host && it.role == Role::Source;
+        it.usage == Use::Hunt && (is_station || is_intruders_address(it))
+    });
+    let devices = those(|it| it.kind == EntityKind::Device && it.usage != Use::Context);
+    let actions = [
+        Action::about(&reached, quoted, "Collect evidence from {} next: the intruder went on there."),
+        Action::about(
+            &sources,
+            quoted,
+            "Find out which machine is behind {}, and examine it if it is yours.",
+        ),
+        Action::about(&devices, quoted, "Find and secure the device {}."),
+    ];
+    actions.into_iter().flatten()
+}
+
+fn evidence(summary: &Summary) -> Option<Action> {
     let has = |kinds: &[&str]| summary.blind_spots.iter().any(|spot| kinds.contains(&spot.kind.as_str()));
     let text = match summary.verdict {
         Verdict::NotEnoughEvidence if has(&["method"]) => {
@@ -128,5 +210,5 @@ fn evidence(summary: &Summary) -> Option<Note> {
         _ if has(&["missing", "damaged"]) => "Collect what the blind spots list as missing or damaged.",
         _ => return None,
     };
-    Some(Note::plain(text))
+    Some(Action::general(text, Vec::new()))
 }

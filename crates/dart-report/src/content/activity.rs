@@ -9,8 +9,8 @@ use dart_store::Coverage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Weighed;
-use super::weighed::lacks_year;
+use super::Story;
+use super::story::lacks_year;
 use crate::error::Result;
 
 const MOST_LOGS: usize = 8;
@@ -49,16 +49,16 @@ struct Log {
 }
 
 impl Activity {
-    pub(crate) fn of(case: &Case, weighed: &Weighed<'_>) -> Result<Self> {
-        let cited = weighed.standing.iter().flat_map(|finding| &finding.evidence).map(|cited| &cited.record);
+    pub(crate) fn of(case: &Case, story: &Story<'_>) -> Result<Self> {
+        let cited = story.standing.iter().flat_map(|finding| &finding.evidence).map(|cited| &cited.record);
         let mut placeholder_years: BTreeSet<_> =
             cited.filter(|record| lacks_year(record)).filter_map(|record| record.time.map(year_of)).collect();
-        let mut logs = key_logs(case, weighed);
+        let mut logs = key_logs(case, story);
         let first = logs.iter().map(|log| log.first_seen.unix_seconds()).min();
         let Some(whole) = first.zip(logs.iter().map(|log| log.last_seen.unix_seconds()).max()) else {
             return Ok(Self { placeholder_years, ..Self::default() });
         };
-        let focus = focus(weighed);
+        let focus = focus(story);
         let names: Vec<_> = logs.iter().map(|log| log.name.clone()).collect();
         for bin in case.timeline().density(&names, whole.into(), focus.unwrap_or(whole.into()))? {
             placeholder_years.extend(Time::from_unix(bin.first, 0).filter(|_| bin.lacks_year).map(year_of));
@@ -74,9 +74,9 @@ fn year_of(time: Time) -> String {
     time.to_string()[..4].to_owned()
 }
 
-fn focus(weighed: &Weighed<'_>) -> Option<[i64; 2]> {
-    let first = weighed.dated().filter_map(|finding| finding.first_seen).min()?;
-    let last = weighed.dated().filter_map(|finding| finding.last_seen).max()?;
+fn focus(story: &Story<'_>) -> Option<[i64; 2]> {
+    let first = story.dated().iter().filter_map(|step| step.finding.first_seen).min()?;
+    let last = story.dated().iter().filter_map(|step| step.finding.last_seen).max()?;
     Some([first.unix_seconds() - MARGIN_SECONDS, last.unix_seconds() + MARGIN_SECONDS])
 }
 
@@ -94,7 +94,7 @@ pub(super) fn logs_end(case: &Case, hosts: &[&str]) -> Option<Time> {
     activity_sources(case).filter(is_theirs).filter_map(|held| held.last_seen).max()
 }
 
-fn key_logs(case: &Case, weighed: &Weighed<'_>) -> Vec<Log> {
+fn key_logs(case: &Case, story: &Story<'_>) -> Vec<Log> {
     let mut by_name = BTreeMap::<&str, (bool, Log)>::new();
     for held in activity_sources(case) {
         let Some((first_seen, last_seen)) = held.first_seen.zip(held.last_seen) else { continue };
@@ -104,7 +104,7 @@ fn key_logs(case: &Case, weighed: &Weighed<'_>) -> Vec<Log> {
         log.records += held.count;
         (log.first_seen, log.last_seen) = (log.first_seen.min(first_seen), log.last_seen.max(last_seen));
     }
-    let records = || weighed.serious.iter().flat_map(|finding| &finding.evidence).map(|cited| &cited.record);
+    let records = || story.serious.iter().flat_map(|finding| &finding.evidence).map(|cited| &cited.record);
     let mut logs: Vec<_> = by_name.into_values().collect();
     logs.sort_by_cached_key(|(is_channel, log)| {
         let usual = KEY_CHANNELS.iter().position(|name| name.eq_ignore_ascii_case(&log.name));

@@ -1,13 +1,14 @@
 //! The verdict, in words.
 
-use dart_audit::{Severity, Status};
+use std::collections::HashSet;
+
+use dart_audit::{Finding, Severity, Status};
 use dart_case::Case;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::activity::logs_end;
-use super::weighed::has_known_year;
-use super::{Scope, Summary, Weighed, counted, ids, listed};
+use super::{Scope, Story, Summary, counted, ids, listed};
 
 const HOUR: i64 = 3_600;
 const DAY: i64 = 24 * HOUR;
@@ -38,7 +39,7 @@ pub(crate) struct Assessment {
 }
 
 impl Assessment {
-    pub(crate) fn of(summary: &Summary, weighed: &Weighed<'_>, scope: &Scope, case: &Case) -> Self {
+    pub(crate) fn of(summary: &Summary, story: &Story<'_>, scope: &Scope, case: &Case) -> Self {
         let statement = match summary.verdict {
             Verdict::NothingFound => {
                 "Nothing that calls for action was found in the evidence that was read. \
@@ -58,13 +59,13 @@ impl Assessment {
             Verdict::NotEnoughEvidence => "No log or artifact that could show an intrusion was read. \
                  This is not a finding that the system is clean."
                 .to_owned(),
-            _ if weighed.serious.iter().all(|finding| finding.is_proposal()) => {
+            _ if story.serious.iter().all(|finding| finding.is_proposal()) => {
                 "Only a model or a client says that anything calls for action. \
                  Neither code nor an analyst has borne that out."
                     .to_owned()
             }
             verdict => {
-                format!("{} {}", what_was_found(verdict, weighed, scope), ongoing(weighed, scope, case))
+                format!("{} {}", what_was_found(verdict, story), ongoing(story, scope, case))
             }
         };
         Self {
@@ -72,37 +73,45 @@ impl Assessment {
             severity: summary.severity,
             confidence: summary.confidence,
             statement,
-            rejected: ids(weighed.rejected.iter().copied()),
+            rejected: ids(story.rejected.iter().copied()),
         }
     }
 }
 
-fn what_was_found(verdict: Verdict, weighed: &Weighed<'_>, scope: &Scope) -> String {
-    let all = weighed.serious.len();
-    let confirmed = weighed.serious.iter().filter(|finding| finding.status == Status::Confirmed).count();
+fn what_was_found(verdict: Verdict, story: &Story<'_>) -> String {
+    let all = story.serious.len();
+    let confirmed = story.serious.iter().filter(|finding| finding.status == Status::Confirmed).count();
     let calls = format!("{} {} for action", counted(all, "finding"), if all == 1 { "calls" } else { "call" });
-    if let Some(hosts) = Scope::hosts_acted_on(weighed).filter(|_| verdict == Verdict::Compromised) {
-        let place = place(&hosts);
+    if let Some(proofs) = story.proofs().filter(|_| verdict == Verdict::Compromised) {
+        let place = place(&hosts_of(&proofs));
         let open = if confirmed < all { format!(", {confirmed} of them confirmed") } else { String::new() };
         format!("An intruder or an insider acted on {place}: {calls}{open}.")
     } else {
-        let hosts: Vec<_> = scope.hosts.iter().map(|host| host.name.as_str()).collect();
+        let hosts = hosts_of(&story.serious);
         format!("Activity on {} may be hostile, or may have an innocent explanation: {calls}.", place(&hosts))
     }
+}
+
+/// Each once, in the findings' order.
+pub(super) fn hosts_of<'f>(findings: &[&'f Finding]) -> Vec<&'f str> {
+    let mut named = HashSet::new();
+    findings.iter().filter_map(|finding| finding.host.as_deref()).filter(|&host| named.insert(host)).collect()
 }
 
 pub(super) fn place(hosts: &[&str]) -> String {
     if hosts.is_empty() { "the examined system".to_owned() } else { listed(hosts) }
 }
 
-fn ongoing(weighed: &Weighed<'_>, scope: &Scope, case: &Case) -> String {
+fn ongoing(story: &Story<'_>, scope: &Scope, case: &Case) -> String {
     let hosts: Vec<_> = scope.hosts.iter().map(|host| host.name.as_str()).collect();
     let quiet = scope
         .last_seen
         .zip(logs_end(case, &hosts))
         .map(|(last, end)| end.unix_seconds() - last.unix_seconds());
     // A placeholder year can be compared only with itself.
-    let Some(quiet) = quiet.filter(|&quiet| quiet < 366 * DAY || weighed.dated().any(has_known_year)) else {
+    let Some(quiet) =
+        quiet.filter(|&quiet| quiet < 366 * DAY || story.dated().iter().any(|step| step.has_known_year()))
+    else {
         return "The evidence does not show whether it is still going on.".to_owned();
     };
     let when = match quiet {
@@ -111,7 +120,7 @@ fn ongoing(weighed: &Weighed<'_>, scope: &Scope, case: &Case) -> String {
         7_200..172_800 => format!("{} hours before the logs end", quiet / HOUR),
         _ => format!("{} days before the logs end", quiet / DAY),
     };
-    if !weighed.showing(&["persistence"]).is_empty() {
+    if !story.showing(&["persistence"]).is_empty() {
         format!("It may be ongoing: there are signs of persistence, and it was last seen {when}.")
     } else if quiet < DAY {
         format!("It may be ongoing: it was last seen {when}.")

@@ -7,7 +7,7 @@ use dart_core::TACTICS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Weighed, ids};
+use super::{Story, ids};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Tactic {
@@ -26,8 +26,8 @@ pub(crate) struct Technique {
 }
 
 impl Tactic {
-    pub(crate) fn all(weighed: &Weighed<'_>) -> Vec<Self> {
-        let mut seen = grouped(weighed, |finding| &finding.tactics);
+    pub(crate) fn all(story: &Story<'_>) -> Vec<Self> {
+        let mut seen = grouped(story, |finding| &finding.tactics);
         // What an intruder prepares elsewhere is listed only when a finding shows it.
         let on_hosts = TACTICS.iter().position(|name| *name == "initial-access").unwrap_or_default();
         let listed =
@@ -43,9 +43,9 @@ impl Tactic {
 }
 
 impl Technique {
-    pub(crate) fn all(weighed: &Weighed<'_>) -> Vec<Self> {
+    pub(crate) fn all(story: &Story<'_>) -> Vec<Self> {
         let techniques =
-            grouped(weighed, |finding| &finding.techniques).into_iter().filter_map(|(id, findings)| {
+            grouped(story, |finding| &finding.techniques).into_iter().filter_map(|(id, findings)| {
                 let severity = findings.iter().map(|finding| finding.severity).max()?;
                 Some(Self { id: id.to_owned(), severity, findings: ids(findings) })
             });
@@ -54,11 +54,11 @@ impl Technique {
 }
 
 fn grouped<'f>(
-    weighed: &Weighed<'f>,
+    story: &Story<'f>,
     names: fn(&Finding) -> &Vec<String>,
 ) -> BTreeMap<&'f str, Vec<&'f Finding>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for &finding in &weighed.standing {
+    for &finding in &story.standing {
         names(finding).iter().for_each(|name| groups.entry(name.as_str()).or_default().push(finding));
     }
     groups

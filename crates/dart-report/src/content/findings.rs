@@ -1,7 +1,7 @@
 //! The findings with their records, cut to a size that opens quickly.
 
 use dart_audit::{Cited, Contradiction, Finding, Hypothesis};
-use dart_core::{Locator, Record, Shared, StoredRecord};
+use dart_core::{Locator, Record, StoredRecord};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -95,7 +95,7 @@ pub(crate) fn keep_addresses_only(hypotheses: &mut [Hypothesis], contradictions:
     cited.for_each(|Cited { record, .. }| record.fields = Map::new().into());
 }
 
-/// The text and number fields as a parser gave them, so that the shared names and the gist can be read off.
+/// The text and number fields as a parser gave them, so that the gist can be read off.
 fn as_record(fields: &Value) -> Record<'_> {
     let fields = fields.as_object().into_iter().flatten();
     fields.fold(Record::new("", Locator::offset(0)), |record, (name, value)| match value.as_u64() {
@@ -106,10 +106,4 @@ fn as_record(fields: &Value) -> Record<'_> {
 
 pub(crate) fn telling_value(fields: &Value) -> Option<String> {
     dart_store::gist(&as_record(fields)).map(str::to_owned)
-}
-
-pub(super) fn shared_value(record: &StoredRecord, wanted: Shared) -> Option<String> {
-    let record = as_record(&record.fields);
-    let (_, value) = Shared::ALL.into_iter().zip(record.shared()).find(|(name, _)| *name == wanted)?;
-    value.map(|value| super::clipped(value, 200))
 }

@@ -5,13 +5,17 @@ mod activity;
 mod answers;
 mod assessment;
 mod attack;
+mod blind_spots;
 mod custody;
 mod findings;
+mod indicators;
+mod key_events;
 mod processes;
 mod scope;
 mod set_aside;
+mod stages;
 mod story;
-mod weighed;
+mod way_in;
 
 use std::collections::BTreeMap;
 
@@ -20,21 +24,25 @@ use dart_case::BlindSpot;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use actions::actions;
+pub(crate) use actions::Action;
 pub(crate) use activity::Activity;
-pub(crate) use answers::{Answers, Indicator};
+pub(crate) use answers::Answers;
 pub(crate) use assessment::Assessment;
 pub use assessment::Verdict;
 pub(crate) use attack::{Tactic, Technique};
+pub(crate) use blind_spots::blind_spots;
 pub(crate) use custody::Custody;
 pub(crate) use findings::{Reported, keep_addresses_only, telling_value};
+pub use indicators::{Indicator, is_intruders_account};
+pub(crate) use key_events::KeyEvent;
 pub(crate) use processes::ProcessNode;
 pub(crate) use scope::Scope;
 pub(crate) use set_aside::SetAside;
-pub(crate) use story::{KeyEvent, Stage, blind_spots};
-pub(crate) use weighed::Weighed;
+pub(crate) use stages::Stage;
+pub use story::{Step, Story};
+pub use way_in::WayIn;
 
-const MOST_NAMED: usize = 6;
+const MAX_NAMED: usize = 8;
 
 /// What the report takes from `summary.json`.
 #[derive(Deserialize)]
@@ -69,12 +77,13 @@ fn ids<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> Vec<String> {
 }
 
 /// Such as "a, b and c", or "a, b and 9 more".
-fn listed(names: &[&str]) -> String {
-    match names {
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
+    match names.as_slice() {
         [] => String::new(),
         [only] => (*only).to_owned(),
-        _ if names.len() > MOST_NAMED => {
-            format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+        _ if names.len() > MAX_NAMED => {
+            format!("{} and {} more", names[..MAX_NAMED].join(", "), names.len() - MAX_NAMED)
         }
         [others @ .., last] => format!("{} and {last}", others.join(", ")),
     }

@@ -7,7 +7,7 @@ use dart_core::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Weighed;
+use super::Story;
 use crate::error::Result;
 
 const MOST_PROCESSES: usize = 150;
@@ -29,9 +29,9 @@ pub(crate) struct ProcessNode {
 }
 
 impl ProcessNode {
-    pub(crate) fn trees(case: &Case, weighed: &Weighed<'_>) -> Result<Vec<Self>> {
+    pub(crate) fn trees(case: &Case, story: &Story<'_>) -> Result<Vec<Self>> {
         let mut citing = HashMap::<&str, Vec<usize>>::new();
-        for (rank, finding) in weighed.serious.iter().enumerate() {
+        for (rank, finding) in story.serious.iter().enumerate() {
             finding
                 .evidence
                 .iter()
@@ -67,7 +67,7 @@ impl ProcessNode {
                 image: super::clipped(&start.image, 400),
                 command_line: start.command_line.clone(),
                 reference: start.reference.clone(),
-                findings: super::ids(ranks.map(|&rank| weighed.serious[rank])),
+                findings: super::ids(ranks.map(|&rank| story.serious[rank])),
             }
         });
         Ok(nodes.collect())

@@ -1,121 +1,154 @@
-//! The intrusion stage by stage and in order of time, and what may hide part of it.
+//! Which findings tell the story. Scope, stages, indicators, actions and answers are read off these, so they agree.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use dart_audit::{Finding, Severity, Status};
-use dart_core::{Time, current_technique};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use dart_core::{Entity, Role, StoredRecord, Time};
 
-use super::scope::is_assumed;
-use super::weighed::{has_known_year, rank};
-use super::{Note, Summary, Weighed, ids, telling_value};
+use crate::error::Result;
 
-const MOST_KEY_EVENTS: usize = 10;
-const STAGES: [(&str, &[&str]); 7] = [
-    ("Way in", &["initial-access"]),
-    ("Privilege gained", &["privilege-escalation"]),
-    ("Credentials", &["credential-access"]),
-    ("Persistence", &["persistence"]),
-    ("Spread", &["lateral-movement"]),
-    ("Data taken", &["exfiltration", "collection"]),
-    ("Damage", &["impact"]),
-];
-/// Clearing logs or a shell's history, and turning logging off.
-const ERASING: [&str; 7] =
-    ["T1070.003", "T1685.001", "T1685.002", "T1685.004", "T1685.005", "T1685.006", "T1690"];
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Stage {
-    name: String,
-    /// The title of the finding that shows it best. Null means unknown, not that it did not happen.
-    answer: Option<String>,
-    /// Whether that finding is confirmed and is mainly about this stage.
-    is_firm: bool,
-    /// The best comes first.
-    findings: Vec<String>,
+/// A case's findings as they stand now. Each list is in order of importance.
+pub struct Story<'f> {
+    /// Neither withdrawn nor rejected by an analyst.
+    pub(super) standing: Vec<&'f Finding>,
+    /// Those that someone should act on.
+    pub(super) serious: Vec<&'f Finding>,
+    /// Those that an analyst rejected.
+    pub(super) rejected: Vec<&'f Finding>,
+    /// The serious findings, and the low ones of their incidents.
+    pub steps: Vec<Step<'f>>,
+    /// The other findings that stand.
+    pub others: Vec<Step<'f>>,
 }
 
-impl Stage {
-    pub(crate) fn all(weighed: &Weighed<'_>) -> Vec<Self> {
-        let stage = |(name, tactics): (&str, &[&str])| {
-            let mut findings = weighed.showing(tactics);
-            findings.sort_by_key(|finding| (rank(finding, tactics), finding.status != Status::Confirmed));
-            let best = findings.first();
-            Self {
-                name: name.to_owned(),
-                answer: best.map(|best| best.headline()),
-                is_firm: best
-                    .is_some_and(|best| best.status == Status::Confirmed && rank(best, tactics) == Some(0)),
-                findings: ids(findings),
-            }
+/// A finding, with the entities that it shows.
+pub struct Step<'f> {
+    pub finding: &'f Finding,
+    pub entities: Cow<'f, [Entity]>,
+    /// Whether its incident is confirmed or, if it has none, the finding itself.
+    pub(super) is_confirmed: bool,
+}
+
+impl<'f> Story<'f> {
+    pub fn new(findings: &'f [Finding]) -> Result<Self> {
+        let those = |is_wanted: fn(&Finding) -> bool| -> Vec<_> {
+            findings.iter().filter(|it| is_wanted(it)).collect()
         };
-        STAGES.map(stage).into()
-    }
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) struct KeyEvent {
-    /// That of the record. Null when it has none.
-    #[schemars(with = "Option<String>")]
-    time: Option<Time>,
-    /// Whether the time rests on an assumed zone or year.
-    is_assumed: bool,
-    host: Option<String>,
-    title: String,
-    /// The most telling value of the record.
-    gist: Option<String>,
-    severity: Severity,
-    finding: String,
-    /// The finding's most telling record.
-    #[serde(rename = "ref")]
-    reference: Option<String>,
-}
-
-impl KeyEvent {
-    /// The gravest findings, and always the one that began first.
-    pub(crate) fn story(weighed: &Weighed<'_>) -> Vec<Self> {
-        let dated = weighed.dated().filter(|finding| finding.first_seen.is_some());
-        let earliest = dated.min_by_key(|finding| finding.first_seen);
-        let others = weighed
-            .serious
-            .iter()
-            .copied()
-            .filter(|finding| earliest.is_none_or(|first| first.id != finding.id));
-        // The same deed on many hosts must not crowd out the other deeds.
-        let mut titles = HashSet::new();
-        let (distinct, repeats): (Vec<_>, Vec<_>) =
-            earliest.into_iter().chain(others).partition(|&finding| titles.insert(&finding.title));
-        let chosen = distinct.into_iter().chain(repeats).take(MOST_KEY_EVENTS);
-        let mut story: Vec<_> = chosen.map(|finding| (has_known_year(finding), Self::of(finding))).collect();
-        story.sort_by_key(|(has_known_year, event)| (event.time.is_none(), !has_known_year, event.time));
-        story.into_iter().map(|(_, event)| event).collect()
-    }
-
-    fn of(finding: &Finding) -> Self {
-        let record = finding.evidence.first().map(|cited| &cited.record);
-        let time = record.and_then(|record| record.time).or(finding.first_seen);
-        Self {
-            time,
-            is_assumed: is_assumed(finding, time),
-            host: finding.host.clone(),
-            title: finding.headline(),
-            gist: record.and_then(|record| telling_value(&record.fields)),
-            severity: finding.severity,
-            finding: finding.id.clone(),
-            reference: record.map(|record| record.reference.clone()),
+        let standing = those(Finding::stands);
+        let serious = those(Finding::is_serious);
+        let is_confirmed = |finding: &&Finding| finding.status == Status::Confirmed;
+        let alerted: BTreeSet<_> = serious.iter().copied().filter_map(incident_of).collect();
+        let confirmed: BTreeSet<_> =
+            serious.iter().copied().filter(is_confirmed).filter_map(incident_of).collect();
+        let mut steps = Vec::new();
+        let mut others = Vec::new();
+        for &finding in &standing {
+            let incident = incident_of(finding);
+            let entities = match &finding.traced {
+                Some(traced) => Cow::from(&traced.entities),
+                None => dart_corr::entities_of(finding.evidence.iter().map(|cited| &cited.record))?.into(),
+            };
+            let is_confirmed = incident.map_or(is_confirmed(&finding), |id| confirmed.contains(id));
+            let is_told = finding.is_serious() || incident.is_some_and(|id| alerted.contains(id));
+            if is_told { &mut steps } else { &mut others }.push(Step { finding, entities, is_confirmed });
         }
+        Ok(Self { standing, serious, rejected: those(Finding::is_rejected), steps, others })
+    }
+
+    /// The steps that show something done, and do not merely lie beside it.
+    pub fn acts(&self) -> impl Iterator<Item = &Step<'f>> + Clone {
+        self.steps.iter().filter(|step| !step.is_beside())
+    }
+
+    /// The acts that show one of these tactics. A finding gathers the tactics of all its rules, and those after
+    /// the second say little about it.
+    pub(super) fn showing(&self, tactics: &[&str]) -> Vec<&'f Finding> {
+        let findings = self.acts().map(|step| step.finding);
+        findings.filter(|finding| matches!(rank(finding, tactics), Some(0 | 1))).collect()
+    }
+
+    /// The acts that say when the intrusion began and ended: those of confirmed incidents, if there are any. Of
+    /// these, only those with a known year can be compared, unless none has one.
+    pub fn dated(&self) -> Vec<&Step<'f>> {
+        let mut dated: Vec<_> = self.acts().filter(|step| step.finding.first_seen.is_some()).collect();
+        let preferences: [fn(&Step<'_>) -> bool; 2] =
+            [|step| step.is_confirmed, |step| has_known_year(step.finding)];
+        for is_preferred in preferences {
+            if dated.iter().any(|step| is_preferred(step)) {
+                dated.retain(|step| is_preferred(step));
+            }
+        }
+        dated
+    }
+
+    /// The steps of the gravest incident, in order of time.
+    pub(super) fn gravest_incident(&self) -> Vec<&Step<'f>> {
+        let ranks = self.steps.iter().filter_map(|step| {
+            let id = incident_of(step.finding)?;
+            // Incidents are numbered from the gravest, and I-2 comes before I-10.
+            Some((!step.is_confirmed, Reverse(step.finding.severity), id.len(), id))
+        });
+        let Some((.., gravest)) = ranks.min() else { return Vec::new() };
+        let mut steps: Vec<_> =
+            self.steps.iter().filter(|step| incident_of(step.finding) == Some(gravest)).collect();
+        steps.sort_by_key(|step| step.order());
+        steps
+    }
+
+    /// The confirmed alerts, if one of them is grave enough for the verdict to rest on.
+    pub(super) fn proofs(&self) -> Option<Vec<&'f Finding>> {
+        let confirmed: Vec<_> =
+            self.serious.iter().copied().filter(|finding| finding.status == Status::Confirmed).collect();
+        confirmed.iter().any(|finding| finding.severity >= Severity::High).then_some(confirmed)
     }
 }
 
-pub(crate) fn blind_spots(summary: &Summary, weighed: &Weighed<'_>) -> Vec<Note> {
-    let erases =
-        |finding: &&Finding| finding.techniques.iter().any(|own| ERASING.contains(&current_technique(own)));
-    let erased = ids(weighed.standing.iter().copied().filter(erases));
-    let erased = (!erased.is_empty()).then(|| Note {
-        text: "There are signs that logs were cleared or logging was turned off, so records may be missing."
-            .into(),
-        findings: erased,
-    });
-    erased.into_iter().chain(summary.blind_spots.iter().map(|spot| Note::plain(&spot.description))).collect()
+impl Step<'_> {
+    fn is_beside(&self) -> bool {
+        !self.finding.is_serious()
+            && self.trail_ends().is_none()
+            && self.entities.iter().all(|entity| entity.role == Role::Involved)
+    }
+
+    pub(super) fn is_start(&self) -> bool {
+        self.finding.traced.as_ref().is_some_and(|traced| traced.is_start)
+    }
+
+    pub(super) fn trail_ends(&self) -> Option<&str> {
+        self.finding.traced.as_ref()?.trail_ends.as_deref()
+    }
+
+    /// That of its most telling record: a guessed password is told when the guess succeeded.
+    pub(super) fn time(&self) -> Option<Time> {
+        self.finding.evidence.first().and_then(|cited| cited.record.time).or(self.finding.first_seen)
+    }
+
+    /// A key for the order of time, with what cannot be dated last.
+    pub fn order(&self) -> impl Ord + use<> {
+        (self.time().is_none(), !self.has_known_year(), self.time(), !self.is_start())
+    }
+
+    pub fn has_known_year(&self) -> bool {
+        has_known_year(self.finding)
+    }
+}
+
+fn incident_of(finding: &Finding) -> Option<&str> {
+    finding.traced.as_ref()?.incident.as_deref()
+}
+
+/// False when a source has no year, and a placeholder stands in.
+fn has_known_year(finding: &Finding) -> bool {
+    !finding.evidence.iter().any(|cited| lacks_year(&cited.record))
+}
+
+pub(super) fn lacks_year(record: &StoredRecord) -> bool {
+    record.assumed.iter().any(|what| what == "unknown_year")
+}
+
+/// Where the first of these tactics stands among the finding's own, which are in order of weight.
+pub(super) fn rank(finding: &Finding, tactics: &[&str]) -> Option<usize> {
+    finding.tactics.iter().position(|own| tactics.contains(&own.as_str()))
 }

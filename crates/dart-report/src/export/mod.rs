@@ -5,10 +5,13 @@ mod sheet;
 mod stix;
 mod timeline;
 
+use dart_core::Use;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use timeline::{TimelineFormat, Written, write_timeline};
+
+use crate::{Indicator, Report};
 
 /// The sealed run that an export was made from.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -26,4 +29,16 @@ impl Origin {
         let copy = if self.redacted { "A redacted copy" } else { "A copy" };
         format!("{copy} from the run with the head {}.", self.head)
     }
+}
+
+impl Report {
+    /// Other tools block what they are given, so they are not given the context.
+    fn exported_indicators(&self) -> impl Iterator<Item = &Indicator> {
+        self.indicators.iter().filter(|indicator| indicator.usage != Use::Context)
+    }
+}
+
+/// A variant's name, as the JSON spells it.
+fn name_of(variant: impl Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use csv::{QuoteStyle, Terminator, Writer, WriterBuilder};
 use dart_core::printable;
 
+use super::name_of;
 use crate::Report;
 use crate::error::Result;
 
@@ -61,9 +62,15 @@ fn cell(text: &str) -> String {
 impl Report {
     /// With `head`, each row names the run that it came from.
     pub fn write_indicators(&self, head: Option<&str>, out: impl Write) -> Result<()> {
-        let mut sheet = Sheet::start(out, &["kind", "value", "findings"], head)?;
-        for indicator in &self.answers.indicators {
-            sheet.row(&[&indicator.kind, &indicator.value, &indicator.findings.join(" ")])?;
+        let mut sheet = Sheet::start(out, &["kind", "value", "findings", "role", "use"], head)?;
+        for indicator in self.exported_indicators() {
+            sheet.row(&[
+                &name_of(indicator.kind),
+                &indicator.value,
+                &indicator.findings.join(" "),
+                &name_of(indicator.role),
+                &name_of(indicator.usage),
+            ])?;
         }
         Ok(sheet.finish()?)
     }

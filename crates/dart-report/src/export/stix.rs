@@ -2,10 +2,11 @@
 
 use std::net::IpAddr;
 
+use dart_core::{EntityKind, Use};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Origin;
+use super::{Origin, name_of};
 use crate::Report;
 use crate::content::Indicator;
 
@@ -20,8 +21,12 @@ impl Report {
                 "name": format!("Agentic-DART {}", self.custody.version), "identity_class": "system",
             }),
         );
-        let indicators = self.answers.indicators.iter().filter_map(|indicator| {
+        let indicators = self.exported_indicators().filter_map(|indicator| {
             let pattern = pattern(indicator)?;
+            let sort =
+                if indicator.usage == Use::Block { "malicious-activity" } else { "anomalous-activity" };
+            let labels: Vec<_> =
+                indicator.role.map(name_of).into_iter().chain([name_of(indicator.usage)]).collect();
             Some(object(
                 origin,
                 "indicator",
@@ -29,7 +34,7 @@ impl Report {
                 json!({
                     "name": indicator.value,
                     "description": format!("Seen in {}", self.titles(&indicator.findings)),
-                    "indicator_types": ["anomalous-activity"],
+                    "indicator_types": [sort], "labels": labels,
                     "pattern": pattern, "pattern_type": "stix", "valid_from": origin.sealed_at,
                 }),
             ))
@@ -81,17 +86,17 @@ fn pattern(Indicator { kind, value, .. }: &Indicator) -> Option<String> {
     let equals = |property: &str, text: &str| {
         format!("{property} = '{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
     };
-    let property = match (kind.as_str(), value.len()) {
-        ("address", _) if value.parse::<IpAddr>().ok()?.is_ipv4() => "ipv4-addr:value",
-        ("address", _) => "ipv6-addr:value",
-        ("domain", _) => "domain-name:value",
-        ("url", _) => "url:value",
-        ("account", _) => "user-account:account_login",
-        ("hash", 32) => "file:hashes.MD5",
-        ("hash", 40) => "file:hashes.'SHA-1'",
-        ("hash", 64) => "file:hashes.'SHA-256'",
-        ("path", _) if value.starts_with("HK") => "windows-registry-key:key",
-        ("path", _) => match value.rsplit_once(['\\', '/']) {
+    let property = match (kind, value.len()) {
+        (EntityKind::Address, _) if value.parse::<IpAddr>().ok()?.is_ipv4() => "ipv4-addr:value",
+        (EntityKind::Address, _) => "ipv6-addr:value",
+        (EntityKind::Domain, _) => "domain-name:value",
+        (EntityKind::Url, _) => "url:value",
+        (EntityKind::Account, _) => "user-account:account_login",
+        (EntityKind::Hash, 32) => "file:hashes.MD5",
+        (EntityKind::Hash, 40) => "file:hashes.'SHA-1'",
+        (EntityKind::Hash, 64) => "file:hashes.'SHA-256'",
+        (EntityKind::Path, _) if value.starts_with("HK") => "windows-registry-key:key",
+        (EntityKind::Path, _) => match value.rsplit_once(['\\', '/']) {
             Some((_, "")) => "directory:path",
             Some((folder, name)) => {
                 let folder =

@@ -1,0 +1,76 @@
+//! The story in a few steps, in order of time.
+
+use std::collections::HashSet;
+
+use dart_audit::{Grounding, Severity};
+use dart_core::Time;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::scope::is_assumed;
+use super::{Scope, Step, Story, telling_value};
+
+const MAX_KEY_EVENTS: usize = 10;
+const MAX_STARTS: usize = 3;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct KeyEvent {
+    /// That of the record. Null when it has none.
+    #[schemars(with = "Option<String>")]
+    time: Option<Time>,
+    /// Whether the time rests on an assumed zone or year.
+    is_assumed: bool,
+    host: Option<String>,
+    title: String,
+    /// The most telling value of the record.
+    gist: Option<String>,
+    severity: Severity,
+    finding: String,
+    /// Whether its place in the story is a deduction.
+    #[serde(default)]
+    is_inferred: bool,
+    /// The finding's most telling record.
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+}
+
+impl KeyEvent {
+    /// The way in and the first act, and then the gravest steps.
+    pub(crate) fn all(story: &Story<'_>, scope: &Scope) -> Vec<Self> {
+        let starts = story.gravest_incident().into_iter().filter(|step| step.is_start()).take(MAX_STARTS);
+        let earliest = story.dated().into_iter().min_by_key(|step| step.finding.first_seen);
+        // An unconfirmed lead from before the intrusion must not open its story.
+        let is_before = |step: &Step<'_>| {
+            !step.is_confirmed
+                && step.has_known_year()
+                && step.time().is_some()
+                && step.time() < scope.first_seen
+        };
+        let candidates = starts.chain(earliest).chain(story.acts().filter(|step| !is_before(step)));
+        let mut ids = HashSet::new();
+        // The same deed on many hosts must not crowd out the other deeds.
+        let mut titles = HashSet::new();
+        let (distinct, repeats): (Vec<_>, Vec<_>) = candidates
+            .filter(|step| ids.insert(&step.finding.id))
+            .partition(|step| titles.insert(&step.finding.title));
+        let mut chosen: Vec<_> = distinct.into_iter().chain(repeats).take(MAX_KEY_EVENTS).collect();
+        chosen.sort_by_key(|step| step.order());
+        chosen.into_iter().map(Self::new).collect()
+    }
+
+    fn new(step: &Step<'_>) -> Self {
+        let finding = step.finding;
+        let record = finding.evidence.first().map(|cited| &cited.record);
+        Self {
+            time: step.time(),
+            is_assumed: is_assumed(finding, step.time()),
+            host: finding.host.clone(),
+            title: finding.headline(),
+            gist: record.and_then(|record| telling_value(&record.fields)),
+            severity: finding.severity,
+            finding: finding.id.clone(),
+            is_inferred: finding.grounding == Grounding::Inferred,
+            reference: record.map(|record| record.reference.clone()),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! How the intrusion began, in words.
+
+use dart_audit::{Finding, Status};
+use dart_core::{Entity, EntityKind, Role, Use};
+
+use super::indicators::is_intruders_file;
+use super::story::rank;
+use super::{Indicator, Step, Story, counted, listed};
+
+const TACTIC: &[&str] = &["initial-access"];
+const MAX_STEPS_TOLD: usize = 4;
+const MAX_SENTENCE_BYTES: usize = 400;
+
+pub struct WayIn<'f> {
+    pub text: String,
+    /// In order of time.
+    pub findings: Vec<&'f Finding>,
+    /// What would show the way in, when the trail ends before it.
+    pub trail_ends: Option<String>,
+    pub(super) is_firm: bool,
+}
+
+impl<'f> Story<'f> {
+    /// Tells the first steps of the gravest incident. Findings that were not traced count by their tactics.
+    pub fn way_in(&self) -> Option<WayIn<'f>> {
+        let incident = self.gravest_incident();
+        let starts: Vec<_> = incident.iter().copied().filter(|step| step.is_start()).collect();
+        let mut claims: Vec<_> =
+            self.acts().filter(|step| matches!(rank(step.finding, TACTIC), Some(0 | 1))).collect();
+        claims.sort_by_key(|step| (rank(step.finding, TACTIC), step.finding.status != Status::Confirmed));
+        let claim = claims.first().copied();
+        match starts.first() {
+            Some(first) if first.trail_ends().is_some() => Some(trail(first, &incident, claim)),
+            Some(_) => Some(entry(&starts)),
+            None => claim.map(|claim| entry(&[claim])),
+        }
+    }
+}
+
+fn entry<'f>(steps: &[&Step<'f>]) -> WayIn<'f> {
+    let mut sentences = Vec::new();
+    for title in steps.iter().map(|step| step.finding.headline() + ".") {
+        if !sentences.contains(&title) {
+            sentences.push(title);
+        }
+    }
+    if sentences.len() > MAX_STEPS_TOLD {
+        let untold = sentences.split_off(MAX_STEPS_TOLD).len();
+        sentences.push(format!("The way in has {}.", counted(untold, "more step")));
+    }
+    let mut text = sentences.join(" ");
+    let is_origin = |entity: &Entity| {
+        matches!(entity.role, Role::Source | Role::Server)
+            && entity.kind != EntityKind::Url
+            && entity.usage != Use::Context
+    };
+    let origins = Indicator::gather(steps.iter().copied(), is_origin);
+    let quoted: Vec<_> = origins.iter().map(|origin| format!("“{}”", origin.value)).collect();
+    let unnamed: Vec<_> = quoted.iter().filter(|origin| !text.contains(*origin)).collect();
+    if !unnamed.is_empty() {
+        text += &format!(" It came from {}.", listed(&unnamed));
+    }
+    let is_firm = |step: &&Step<'_>| {
+        step.finding.status == Status::Confirmed && (step.is_start() || rank(step.finding, TACTIC) == Some(0))
+    };
+    WayIn {
+        text,
+        findings: steps.iter().map(|step| step.finding).collect(),
+        trail_ends: None,
+        is_firm: steps.iter().any(is_firm),
+    }
+}
+
+/// `claim` is a finding about a way in, which the trace did not find to be this incident's.
+fn trail<'f>(first: &Step<'f>, incident: &[&Step<'f>], claim: Option<&Step<'f>>) -> WayIn<'f> {
+    let finding = first.finding;
+    // The description has the whole path or command, where the title has only a name.
+    let told =
+        if finding.is_proposal() { finding.headline() } else { opening(&finding.description).to_owned() };
+    let mut text = format!("The way in is not shown. The trail begins here: {told}.");
+    let mut findings = vec![finding];
+    let mut files = std::iter::once(first)
+        .chain(incident.iter().copied())
+        .filter_map(|step| Some((step.finding, step.entities.iter().find(|it| is_intruders_file(it))?)));
+    if let Some((naming, file)) = files.next().filter(|(_, file)| !told.contains(&file.value)) {
+        text += &format!(" Its first program or file is “{}”.", file.value);
+        findings.extend((naming.id != finding.id).then_some(naming));
+    }
+    let trail_ends = first.trail_ends().map(str::to_owned);
+    text.extend(trail_ends.iter().map(|advice| format!(" {advice}")));
+    if let Some(claim) = claim.filter(|claim| findings.iter().all(|told| told.id != claim.finding.id)) {
+        text +=
+            &format!(" This may be it, though the trail does not lead there: {}.", claim.finding.headline());
+        findings.push(claim.finding);
+    }
+    WayIn { text, findings, trail_ends, is_firm: false }
+}
+
+/// The first sentence without its full stop, or the start of a long one. A quotation is never cut.
+fn opening(description: &str) -> &str {
+    let mut is_quoted = false;
+    for (at, mark) in description.char_indices() {
+        let end = at + mark.len_utf8();
+        match mark {
+            '“' => is_quoted = true,
+            '”' if at > MAX_SENTENCE_BYTES => return &description[..end],
+            '”' => is_quoted = false,
+            '.' if !is_quoted && description[end..].starts_with(' ') => return &description[..at],
+            _ => {}
+        }
+    }
+    description.trim_end_matches('.')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_opening_ends_outside_quotations() {
+        assert_eq!(opening("“kim” ran “. ./a.sh”. In all, 2 records show this."), "“kim” ran “. ./a.sh”");
+        assert_eq!(opening("It ran."), "It ran");
+        let long = format!("“kim” ran “{}”", "é".repeat(300));
+        assert_eq!(opening(&format!("{long} and “id”.")), long);
+    }
+}
