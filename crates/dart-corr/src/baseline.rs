@@ -68,8 +68,12 @@ impl Graph {
     /// Whether someone else had long been logging on from a logon's outside source.
     pub(crate) fn has_regulars(&self, logon: &Node) -> bool {
         const WEIGHED: usize = 256;
-        let earlier = self.between(Key::Peer(logon.peer), [i64::MIN, logon.second - MIN_HISTORY_SECONDS]);
-        self.is_public(logon.peer) && earlier.iter().take(WEIGHED).any(|&it| self.node(it).is_logon())
+        let earlier = self.between(Key::Peer(logon.peer), [i64::MIN, logon.second - SETTLING_SECONDS]);
+        let is_regular = |it: &Node| {
+            let is_of_old = logon.second - it.second > MIN_HISTORY_SECONDS;
+            it.is_logon() && (is_of_old || self.value(it, Slot::Detail) == "publickey" && it.who != logon.who)
+        };
+        self.is_public(logon.peer) && earlier.iter().take(WEIGHED).any(|&it| is_regular(self.node(it)))
     }
 
     /// An earlier autostart of the software whose folder this one's program is in, as an update makes a new one.

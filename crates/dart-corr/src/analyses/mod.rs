@@ -7,6 +7,7 @@ mod catalogue;
 mod extract;
 mod pivot;
 mod shortlist;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 
@@ -84,7 +85,7 @@ pub fn signals_of_each(
 
 /// The rows of a query that is written in the analyses' vocabulary.
 fn analysed<T: DeserializeOwned>(timeline: &Timeline, query: &str, values: &[String]) -> Result<Vec<T>> {
-    timeline.define_once(|| include_str!("sql/vocabulary.sql").to_owned())?;
+    timeline.define_once(vocabulary::definitions)?;
     timeline.rows(query, values)
 }
 
