@@ -8,6 +8,7 @@ use dart_store::{Expected, Sighting};
 use crate::explain::{Explainer, Explanation, cleared_by};
 use crate::graph::{Graph, HOUR, HostId, Key, Map, NodeId, Way};
 use crate::incident::{Weight, weigh};
+use crate::movement::Movement;
 use crate::seeds::{Origin, Sign, Signs, entry_points};
 use crate::steps::{Step, steps};
 use crate::trace::{Member, Tie, Tracer};
@@ -44,6 +45,8 @@ pub struct Investigation {
     pub incidents: Vec<Incident>,
     /// The incidents' steps, and the leads that reached none, the gravest first.
     pub steps: Vec<Step>,
+    /// How the incidents went from host to host.
+    pub movement: Movement,
     /// Whether the trace reached its limit, so that it may have missed steps.
     pub is_cut: bool,
 }
@@ -121,6 +124,7 @@ impl Investigation {
         }
         picked.iter().for_each(|&id| tracer.seed(id, picked.first().copied()));
         tracer.run();
+        let crossings = tracer.cross_hosts();
         tracer.tie_by_time();
 
         let pieces = pieces(graph, &signs, &explained, &mut tracer, method);
@@ -140,7 +144,8 @@ impl Investigation {
             pieces,
         };
         let incidents = (0..judged.pieces.len()).map(|place| judged.incident(place)).collect();
-        Self { incidents, steps: steps(&judged), is_cut: tracer.is_cut }
+        let movement = Movement::new(&judged, crossings);
+        Self { incidents, steps: steps(&judged), movement, is_cut: tracer.is_cut }
     }
 }
 

@@ -4,32 +4,37 @@
 
 mod analyses;
 mod baseline;
+mod comparison;
 mod explain;
-pub mod fleet;
 mod graph;
 mod incident;
 mod investigation;
 mod method;
+mod movement;
 mod profile;
 mod seeds;
 mod steps;
 mod tables;
 mod trace;
 mod tree;
+mod union;
 mod words;
 
 pub use analyses::{
     Analysis, Extracted, Narrowing, Pivot, Reached, Shortlist, Signal, Signals, indicators, pivot, shortlist,
     signals_of_each,
 };
+pub use comparison::{Comparison, Lead, MIN_HOSTS_TO_COMPARE, SharedIndicator};
 pub use explain::Explanation;
-pub use graph::{Graph, GraphBuilder};
+pub use graph::{Graph, GraphBuilder, LogonKind, Ruled};
 pub use investigation::{Cleared, Incident, Inputs, Investigation};
 pub use method::{Innocence, Method, SeedKind};
+pub use movement::{Entry, Hop, Movement, Path, Route, Routes, Stop};
 pub use profile::{Episode, HostRole, Profile};
 pub use seeds::{Pattern, RuleInfo, anomalies};
 pub use steps::{Step, entities_of};
 pub use tables::{Table, TableRow};
-pub use trace::Tie;
+pub use trace::{HopTie, Tie};
 pub use tree::{Process, Processes};
+pub use union::{Member, Pointer, Union};
 pub use words::quote;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dart_audit::{Finding, Severity};
 use dart_case::BlindSpot;
 use dart_core::{Masker, Time};
-use dart_corr::fleet::{Entry, FleetLead, Hop, Stop};
+use dart_corr::{Entry, Hop, Lead, Stop};
 use minijinja::Value;
 use minijinja::value::Serde;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub struct FleetReport {
     pub hosts: Vec<FleetHost>,
     /// What the hosts show together. Each host's own findings are in its run.
     pub findings: Vec<Finding>,
-    pub leads: Vec<FleetLead>,
+    pub leads: Vec<Lead>,
     /// How many routes `logons.json` lists.
     pub routes: usize,
     pub blind_spots: Vec<BlindSpot>,
@@ -54,6 +54,15 @@ pub struct FleetStep {
     pub finding: String,
     #[serde(flatten)]
     pub hop: Hop,
+    #[serde(flatten)]
+    pub own: OwnFindings,
+}
+
+/// The findings of the hosts' own runs at the two ends of a step. The trace can reach a host that has none.
+#[derive(Clone, Serialize)]
+pub struct OwnFindings {
+    pub target_finding: Option<String>,
+    pub source_finding: Option<String>,
 }
 
 /// A host's part in what the fleet shows.

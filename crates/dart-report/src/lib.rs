@@ -13,5 +13,5 @@ mod report;
 pub use content::{Indicator, Step, Story, Verdict, WayIn, is_intruders_account, listed};
 pub use error::ReportError;
 pub use export::{Origin, TimelineFormat, Written, write_timeline};
-pub use fleet::{FleetHost, FleetPath, FleetReport, FleetStep, FleetSummary, Role};
+pub use fleet::{FleetHost, FleetPath, FleetReport, FleetStep, FleetSummary, OwnFindings, Role};
 pub use report::Report;

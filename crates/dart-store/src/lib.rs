@@ -15,7 +15,6 @@ mod sql;
 mod stack;
 mod text_search;
 mod timeline;
-mod union;
 
 pub use coverage::Coverage;
 pub use density::Bin;
@@ -30,4 +29,3 @@ pub use sequence::Sequence;
 pub use sql::Rows;
 pub use stack::{DISTINCT_RECORDS, RECORD_ORDER, Stack};
 pub use timeline::{Matching, Page, Result, Timeline, TimelineError};
-pub use union::Union;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::scene::{DAY, Scene, hops};
+use super::scene::{DAY, Scene};
 
 const FROM_A: [&str; 2] = ["10.0.0.1", "-"];
 const NONE: [&str; 0] = [];
@@ -23,10 +23,55 @@ fn a_logon_is_a_hop_only_when_findings_follow_from_it() {
     scene.on("LATER").logon("kim", FROM_A, 40).is_taken(200);
     scene.on("EARLIER").is_taken(45).logon("kim", FROM_A, 50).is_taken(55);
     scene.on("QUIET").logon("kim", FROM_A, 60);
-    let correlation = scene.correlated();
-    assert_eq!(hops(&correlation), ["A>SESSION", "A>ACCOUNT", "A>TIME?"]);
-    let leads: Vec<_> = correlation.leads.iter().map(|lead| lead.subject.as_str()).collect();
-    assert_eq!(leads, ["kim from A to LATER", "kim from A to EARLIER", "kim from A to QUIET"]);
+    let traced = scene.traced();
+    assert_eq!(traced.hops(), ["A>SESSION", "A>ACCOUNT", "A>TIME?"]);
+    assert_eq!(traced.logon_leads(), ["kim from A to LATER", "kim from A to EARLIER", "kim from A to QUIET"]);
+    assert_eq!(traced.investigation.incidents[0].hosts, ["A", "ACCOUNT", "SESSION", "TIME"]);
+}
+
+#[test]
+fn the_trace_crosses_hosts_on_which_no_rule_matched() {
+    let mut scene = Scene::default();
+    scene.on("A").holds("10.0.0.1", 0).desktop("kim", ["10", "203.0.113.5"], 0).acts("kim", 0, 1).alert(true);
+    let towards_b = [
+        ("SubjectUserName", "kim"),
+        ("SubjectLogonId", "0xf4240"),
+        ("TargetUserName", "lee"),
+        ("TargetServerName", "B"),
+    ];
+    scene.on("A").event("Security", "4648", 10, &towards_b);
+    scene.on("B").holds("10.0.0.2", 0).logon("lee", FROM_A, 10).acts("lee", 10, 11);
+    // Only its account ties this one, and the account's owner could have made it.
+    scene.on("C").logon("lee", ["10.0.0.2", "-"], 20).acts("lee", 20, 21);
+    assert_eq!(scene.hops(), ["A>B", "B>C?"]);
+}
+
+#[test]
+fn a_colleague_at_work_on_the_intruders_host_makes_no_hop() {
+    let mut scene = Scene::default();
+    let shared = scene.on("A").holds("10.0.0.1", 0).desktop("lee", ["2", "-"], -60);
+    shared.desktop("kim", ["10", "203.0.113.5"], 0).acts("kim", 0, 1).alert(true);
+    scene.on("B").desktop("admin", ["2", "-"], -9 * DAY).logon("lee", FROM_A, 10).acts("lee", 10, 11);
+    let traced = scene.traced();
+    assert_eq!(traced.hops(), NONE);
+    assert_eq!(traced.investigation.incidents[0].hosts, ["A"]);
+    assert_eq!(traced.logon_leads(), ["lee from A to B"]);
+}
+
+#[test]
+fn a_rejected_finding_links_nothing_even_by_the_records_that_it_does_not_cite() {
+    let mut scene = with_a_taken();
+    for host in ["KEPT", "REJECTED"] {
+        scene
+            .on(host)
+            .logon("kim", FROM_A, 10)
+            .acts("kim", 10, 11)
+            .alert(true)
+            .acts("kim", 10, 12)
+            .alert(true);
+    }
+    scene.on("REJECTED").is_rejected(11);
+    assert_eq!(scene.hops(), ["A>KEPT"]);
 }
 
 #[test]
@@ -64,7 +109,7 @@ fn one_night_of_deployment_to_many_hosts_is_no_round() {
     for number in 0..12 {
         scene.on(&format!("H{number}")).logon("admin", FROM_A, 10).acts("admin", 10, 11).alert(false);
     }
-    assert_eq!(scene.correlated().spreads[0].stops.len(), 13);
+    assert_eq!(scene.traced().investigation.movement.paths[0].stops.len(), 13);
 }
 
 #[test]
@@ -91,8 +136,25 @@ fn a_renamed_host_or_one_collected_twice_does_not_move_to_itself() {
     scene.on("NEW").was_called("OLD").logon("kim", ["-", "OLD"], 10).acts("kim", 10, 11).alert(true);
     scene.on("march").is_called("W.corp.example").holds("10.0.0.7", 0).is_taken(0);
     scene.on("april").is_called("W").logon("kim", ["10.0.0.7", "-"], 10).acts("kim", 10, 11).alert(true);
-    let correlation = scene.correlated();
-    assert_eq!((hops(&correlation), correlation.routes.len()), (vec![], 0));
+    scene
+        .on("web")
+        .is_taken(0)
+        .logged_as("staging")
+        .logon("kim", ["-", "staging"], 10)
+        .acts("kim", 10, 11)
+        .alert(true);
+    let traced = scene.traced();
+    assert_eq!(traced.hops(), NONE);
+    assert_eq!(traced.graph.routes().all.len(), 0);
+    assert_eq!(traced.graph.names_by_run().last().unwrap(), ["web", "staging"]);
+}
+
+#[test]
+fn hosts_with_one_stock_name_are_two_and_go_by_their_folders() {
+    let mut scene = Scene::default();
+    scene.on("one").is_called("ubuntu").holds("10.0.0.1", 0).is_taken(0);
+    scene.on("two").is_called("ubuntu").logon("kim", FROM_A, 10).acts("kim", 10, 11).alert(true);
+    assert_eq!(scene.hops(), ["one>two"]);
 }
 
 #[test]
@@ -108,9 +170,22 @@ fn a_clone_does_not_inherit_the_intrusion_of_its_original() {
             .runs(r"C:\Temp\x.exe", 12)
             .alert(true);
     }
-    let correlation = scene.correlated();
-    assert_eq!((hops(&correlation), correlation.shared.len()), (vec!["A>B".to_owned()], 0));
-    assert_eq!(correlation.gaps.copied_findings, ["CLONE"]);
+    let traced = scene.traced();
+    assert_eq!(traced.hops(), ["A>B"]);
+    assert_eq!(traced.compared().shared.len(), 0);
+    assert_eq!(["B/log-0001-0", "CLONE/log-0001-0"].map(|it| traced.graph.is_copy(it)), [false, true]);
+}
+
+#[test]
+fn the_past_of_a_template_links_none_of_its_clones() {
+    let mut scene = with_a_taken();
+    for host in ["ONE", "TWO"] {
+        let clone = scene.on(host).was_called("TEMPLATE");
+        clone.logon("kim", FROM_A, 10).acts("kim", 10, 11).alert(true).runs(r"C:\Temp\x.exe", 12).alert(true);
+    }
+    let traced = scene.traced();
+    assert_eq!(traced.hops(), NONE);
+    assert_eq!(traced.compared().shared.len(), 0);
 }
 
 #[test]
@@ -120,7 +195,7 @@ fn an_address_is_its_holders_at_the_time_and_no_ones_when_that_is_unclear() {
         scene.on("DC").logon("OTHER$", FROM_A, others_minute);
         scene.on("OTHER").holds("10.0.0.3", -9 * DAY);
         scene.on("B").logon("kim", FROM_A, 3 * DAY).acts("kim", 3 * DAY, 3 * DAY + 1).alert(true);
-        scene.correlated().routes.swap_remove(0).from
+        scene.traced().graph.routes().all.swap_remove(0).from
     };
     assert_eq!([-20 * DAY, 3 * DAY - 60, 5 * DAY].map(source), ["A", "OTHER", "10.0.0.1"]);
 }
@@ -167,9 +242,9 @@ fn the_first_host_stays_first_when_the_intruder_returns_or_a_clock_is_behind() {
     scene.on("C").logon("kim", ["10.0.0.2", "-"], 58).acts("kim", 58, 59).alert(true);
     scene.on("A").logon("kim", ["10.0.0.2", "-"], 90).acts("kim", 90, 91).alert(true);
     scene.on("A").logon("lee", ["10.9.9.9", "-"], -2).acts("lee", -2, -1).alert(true);
-    let spreads = scene.correlated().spreads;
-    assert_eq!((spreads.len(), spreads[0].stops[0].machine.as_str()), (1, "A"));
-    assert!(spreads[0].entry.as_ref().is_some_and(|entry| entry.from == "10.9.9.9" && entry.is_internal));
+    let paths = scene.traced().investigation.movement.paths;
+    assert_eq!((paths.len(), paths[0].stops[0].machine.as_str()), (1, "A"));
+    assert!(paths[0].entry.as_ref().is_some_and(|entry| entry.from == "10.9.9.9" && entry.is_internal));
 }
 
 #[test]
@@ -177,9 +252,9 @@ fn a_host_that_failed_can_still_be_a_source() {
     let mut scene = Scene::default();
     scene.on("LOST.zip").fails();
     scene.on("B").logon("kim", ["10.0.0.8", "LOST"], 10).acts("kim", 10, 11).alert(true);
-    let correlation = scene.correlated();
-    assert_eq!(hops(&correlation), ["LOST>B?"]);
-    assert!(!correlation.spreads[0].stops[0].has_findings);
+    let traced = scene.traced();
+    assert_eq!(traced.hops(), ["LOST>B?"]);
+    assert!(!traced.investigation.movement.paths[0].stops[0].has_findings);
 }
 
 #[test]
@@ -197,14 +272,11 @@ fn indicators_are_shared_unless_the_whole_site_has_them_and_rare_things_are_lead
     (0..7).for_each(|number| {
         _ = scene.on(&format!("H{number}")).event("System", "7045", 1, &[("ServiceName", "Usual")])
     });
-    let correlation = scene.correlated();
-    let shared: Vec<_> = correlation
-        .shared
-        .iter()
-        .map(|it| (it.indicators[0].value.as_str(), it.indicators.len(), it.machines.join(" ")))
-        .collect();
-    assert_eq!(shared, [(r"C:\Temp\x.exe", 1, "H0 H1".to_owned())]);
-    let leads: Vec<_> =
-        correlation.leads.iter().map(|it| [&it.kind, &it.subject, &it.records[0].host]).collect();
+    let compared = scene.traced().compared();
+    let shared: Vec<_> =
+        compared.shared.iter().map(|it| [it.values.join(" "), it.machines.join(" ")]).collect();
+    assert_eq!(shared, [[r"C:\Temp\x.exe", "H0 H1"]]);
+    let leads = compared.sighted.iter().chain(&compared.rare);
+    let leads: Vec<_> = leads.map(|it| [it.kind, &it.subject, &it.records[0].host]).collect();
     assert_eq!(leads, [["indicator", r"C:\Temp\x.exe", "H7"], ["service", "odd", "H7"]]);
 }

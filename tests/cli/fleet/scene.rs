@@ -1,14 +1,16 @@
-//! Small fleets written straight as timeline parts, so that the real queries run and no analysis has to.
+//! Small fleets written straight as timeline parts, so that the real trace runs and no analysis has to. They store
+//! no facts, like the runs of the first release.
 
 use std::collections::BTreeMap;
 
-use dart_core::{Host, HostFact, Locator, Record, StoredRecord, Time};
-use dart_corr::fleet::{Alert, Correlation, Member, Tables};
-use dart_store::{Expected, Indicator, PartWriter, Placement};
+use dart_core::{Host, HostFact, Level, Locator, Record, Time};
+use dart_corr::{Comparison, Graph, Investigation, Lead, Member, Method, RuleInfo, Ruled, Union};
+use dart_store::{Expected, PartWriter, Placement, Timeline};
 
 /// Minutes count from here.
 const NOON: i64 = 1_741_003_200;
 pub const DAY: i64 = 24 * 60;
+const PROGRAM: &str = r"C:\Windows\System32\reg.exe";
 const SYSMON: &str = "Microsoft-Windows-Sysmon/Operational";
 
 #[derive(Default)]
@@ -22,8 +24,15 @@ pub struct Machine {
     /// The current name first. The last is the one that it logs under.
     names: Vec<String>,
     records: Vec<Record<'static>>,
-    alerts: Vec<Alert>,
+    /// By record, the rule that it matched.
+    hits: BTreeMap<usize, &'static str>,
+    findings: Vec<Ruled>,
     has_failed: bool,
+}
+
+pub struct Traced {
+    pub graph: Graph,
+    pub investigation: Investigation,
 }
 
 type Fields<'f> = &'f [(&'static str, &'f str)];
@@ -35,44 +44,72 @@ impl Scene {
             .or_insert_with(|| Machine { names: vec![host.to_owned()], ..Machine::default() })
     }
 
-    pub fn correlated(self) -> Correlation {
-        let (folder, mut members, mut parts) = (tempfile::tempdir().unwrap(), Vec::new(), Vec::new());
-        for (number, (name, machine)) in self.hosts.into_iter().enumerate() {
+    pub fn traced(self) -> Traced {
+        let folder = tempfile::tempdir().unwrap();
+        let rules = [("grave", Level::High), ("slight", Level::Medium)].map(|(id, level)| RuleInfo {
+            id: id.to_owned(),
+            title: id.to_owned(),
+            level,
+            builtin: true,
+            reported: true,
+            ..RuleInfo::default()
+        });
+        let mut union = Union::default();
+        for (name, machine) in self.hosts {
             if machine.has_failed {
-                members.push(Member { name, ..Member::default() });
+                union.add_unread(&name);
                 continue;
             }
-            let run = format!("{number:016x}");
-            let part = folder.path().join(format!("host-{run}/timeline/part.parquet"));
-            std::fs::create_dir_all(part.parent().unwrap()).unwrap();
+            let part = folder.path().join(format!("{name}.parquet"));
+            let host = Host::from_facts("", machine.names.into_iter().map(HostFact::Name));
             let mut writer = PartWriter::create(&part).unwrap();
-            for (reference, record) in machine.records.iter().enumerate() {
-                let (reference, host) = (&reference.to_string(), Some(machine.names[0].as_str()));
-                writer
-                    .push(record, &Placement { reference, source: "log", host, rules: &[], suppressed: &[] })
-                    .unwrap();
+            for (number, record) in machine.records.iter().enumerate() {
+                let placement = Placement {
+                    reference: &reference(number),
+                    source: "log",
+                    host: host.name_for(record),
+                    rules: &Vec::from_iter(machine.hits.get(&number).copied()),
+                    suppressed: &[],
+                };
+                writer.push(record, &placement).unwrap();
             }
             writer.finish().unwrap();
-            parts.push(part);
-            let profiles = vec![Host::from_facts("", machine.names.into_iter().map(HostFact::Name))];
-            members.push(Member { name, run: Some(run), profiles, alerts: machine.alerts });
+            let member = Member {
+                timeline: &Timeline::open(&[part], folder.path()).unwrap(),
+                hosts: &[host],
+                rules: &rules,
+                patterns: Vec::new(),
+                anomalies: Vec::new(),
+                sightings: Vec::new(),
+                findings: machine.findings,
+            };
+            union.add(&name, member).unwrap();
         }
-        let watched: Vec<_> = members.iter().flat_map(Member::watches).collect();
-        Correlation::of(&members, Tables::of(&parts, &watched, folder.path()).unwrap(), &self.expected)
+        let (graph, investigation) = union.investigate(&self.expected, &Method::default());
+        Traced { graph, investigation }
     }
 
     pub fn hops(self) -> Vec<String> {
-        hops(&self.correlated())
+        self.traced().hops()
     }
 }
 
-/// Each as `A>B`, with `?` unless it is confirmed.
-pub fn hops(correlation: &Correlation) -> Vec<String> {
-    correlation
-        .hops
-        .iter()
-        .map(|hop| format!("{}>{}{}", hop.from, hop.to, if hop.is_confirmed { "" } else { "?" }))
-        .collect()
+impl Traced {
+    /// Each as `A>B`, with `?` unless it is confirmed.
+    pub fn hops(&self) -> Vec<String> {
+        let hops = self.investigation.movement.hops.iter();
+        hops.map(|hop| format!("{}>{}{}", hop.from, hop.to, if hop.is_confirmed { "" } else { "?" }))
+            .collect()
+    }
+
+    pub fn logon_leads(&self) -> Vec<String> {
+        let leads = self.investigation.movement.leads(&self.graph, &[]);
+        leads.into_iter().map(|Lead { subject, .. }| subject).collect()
+    }
+
+    pub fn compared(&self) -> Comparison {
+        Comparison::new(&self.graph, &self.investigation)
+    }
 }
 
 impl Machine {
@@ -120,6 +157,7 @@ impl Machine {
             ("TargetUserName", account),
             ("IpAddress", address),
             ("WorkstationName", client),
+            ("AuthenticationPackageName", "NTLM"),
         ];
         self.event(
             "Security",
@@ -127,6 +165,24 @@ impl Machine {
             minute,
             &[&fields[..], &[("TargetLogonId", &session(minute))]].concat(),
         )
+    }
+
+    /// A logon at the console (2) or by Remote Desktop (10). Its session is named for its minute.
+    pub fn desktop(&mut self, account: &str, [kind, address]: [&str; 2], minute: i64) -> &mut Self {
+        let session = session(minute);
+        let fields = [
+            ("LogonType", kind),
+            ("TargetUserName", account),
+            ("IpAddress", address),
+            ("TargetLogonId", &session),
+        ];
+        self.event("Security", "4624", minute, &fields)
+    }
+
+    /// Says that the last record names this host, whatever the evidence calls itself.
+    pub fn logged_as(&mut self, name: &'static str) -> &mut Self {
+        self.records.last_mut().unwrap().host = Some(name.into());
+        self
     }
 
     pub fn runs(&mut self, program: &str, minute: i64) -> &mut Self {
@@ -139,34 +195,36 @@ impl Machine {
             SYSMON,
             "1",
             minute,
-            &[("User", &format!(r"CORP\{account}")), ("LogonId", &session(logon))],
+            &[("Image", PROGRAM), ("User", &format!(r"CORP\{account}")), ("LogonId", &session(logon))],
         )
     }
 
-    /// A confirmed finding of `high` on a command of the system's own account.
+    /// A rule of `high` matches a command of the system's own account.
     pub fn is_taken(&mut self, minute: i64) -> &mut Self {
-        self.event(SYSMON, "1", minute, &[("User", "SYSTEM"), ("LogonId", "0x3e7")]).alert(true)
+        self.event(SYSMON, "1", minute, &[("Image", PROGRAM), ("User", "SYSTEM"), ("LogonId", "0x3e7")])
+            .alert(true)
     }
 
-    /// Makes a finding of the last record.
+    /// Has a rule of `high` or `medium` match the last record.
     pub fn alert(&mut self, is_grave: bool) -> &mut Self {
-        let last = self.records.last().unwrap();
-        let record = StoredRecord {
-            reference: (self.records.len() - 1).to_string(),
-            artifact: last.artifact.to_owned(),
-            source: "log".to_owned(),
-            locator: last.locator.to_string(),
-            host: Some(self.names[0].clone()),
-            time: last.time,
-            time_kind: last.time_kind.to_owned(),
-            assumed: Vec::new(),
-            fields: serde_json::to_value(last.fields_json()).unwrap(),
-        };
-        let indicators = last.text("Image").and_then(Indicator::parse).into_iter().collect();
-        let id = format!("F-{:03}", self.alerts.len() + 1);
-        self.alerts.push(Alert { id, is_grave, is_confirmed: is_grave, records: vec![record], indicators });
+        self.hits.insert(self.records.len() - 1, if is_grave { "grave" } else { "slight" });
         self
     }
+
+    /// An analyst rejects a finding that cites the last record, and that began at a minute.
+    pub fn is_rejected(&mut self, since: i64) -> &mut Self {
+        self.findings.push(Ruled {
+            stands: false,
+            refs: vec![reference(self.records.len() - 1)],
+            first_seen: Time::from_unix(NOON + since * 60, 0),
+            last_seen: self.records.last().unwrap().time,
+        });
+        self
+    }
+}
+
+fn reference(number: usize) -> String {
+    format!("log-{number:04}-0")
 }
 
 fn session(minute: i64) -> String {

@@ -12,8 +12,8 @@ use super::{assert_is_the_truth, fast_agent, generated};
 use crate::harness::Desk;
 
 const PATIENCE: Duration = Duration::from_secs(1_500);
-const SETTINGS: &str = "spark.driver.host 127.0.0.1\nspark.ui.enabled false\nspark.master.rest.enabled false\n\
-                        spark.sql.shuffle.partitions 4\n";
+const SETTINGS: &str =
+    "spark.driver.host 127.0.0.1\nspark.ui.enabled false\nspark.master.rest.enabled false\n";
 
 /// Ends with all that it started.
 struct Process(Child);

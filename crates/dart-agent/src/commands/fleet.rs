@@ -2,6 +2,7 @@
 
 mod claims;
 mod conclude;
+mod correlation;
 mod folder;
 mod host;
 mod job;
@@ -17,7 +18,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use clap::Args;
 use dart_audit::{Enrolled, Roster};
 use dart_core::printable;
-use dart_corr::fleet::Tables;
 use rayon::prelude::*;
 
 use self::folder::Folder;
@@ -71,34 +71,30 @@ impl Fleet {
         let reading = Reading { scratch: self.method.scratch.clone(), ..Reading::default() };
         refuse_inside(evidence, &out, "the fleet folder", "--out")?;
         refuse_inside(evidence, &reading.scratch_parent(), "the scratch folder", "--scratch")?;
-        let (hosts, checked) = (folder::hosts_in(evidence)?, self.method.checked()?);
+        let hosts = folder::hosts_in(evidence)?;
+        let checked = self.method.checked()?;
         for linked in
             hosts.iter().flat_map(|host| &host.paths).filter(|path| path.is_symlink() && path.is_dir())
         {
             refuse_inside(linked, &out, "the fleet folder", "--out")?;
             refuse_inside(linked, &reading.scratch_parent(), "the scratch folder", "--scratch")?;
         }
-        let (scratch, folder) = (reading.new_scratch()?, Folder::take(&out)?);
+        let scratch = reading.new_scratch()?;
+        let folder = Folder::take(&out)?;
         let jobs: Vec<_> = hosts.into_iter().map(|host| Job::new(host, &checked, &folder)).collect();
 
-        let (done, tables) = match &self.spark {
-            Some(master) => {
-                spark::submit(master, &jobs, &folder).map(|(done, tables)| (done, Some(tables)))?
-            }
-            None => (self.here(&jobs)?, None),
+        let done = match &self.spark {
+            Some(master) => spark::submit(master, &jobs, &folder)?,
+            None => self.here(&jobs)?,
         };
         let roster = Roster::new(done.iter().map(|done| done.host.clone()).collect());
         let settings = checked.settings(&case_id);
         let correlation = match conclude::unchanged(&out, &roster, &settings) {
             Some(earlier) => earlier,
             None => {
-                let parts: Vec<_> = done.iter().flat_map(|done| done.parts.clone()).collect();
-                let watched: Vec<_> = done.iter().flat_map(|done| done.watched.clone()).collect();
-                let tables = tables.map_or_else(|| Tables::of(&parts, &watched, scratch.path()), Ok)?;
                 let circumstances = serde_json::json!({ "evidence": evidence.canonicalize()?.to_string_lossy(), "spark": self.spark });
-                let case =
-                    conclude::Case { roster: &roster, settings, circumstances, expected: &checked.expected };
-                case.seal(tables, &folder, scratch.path())?
+                let case = conclude::Case { roster: &roster, settings, circumstances, method: &checked };
+                case.seal(&folder, scratch.path())?
             }
         };
         outcome::show(&out, &correlation, &done)

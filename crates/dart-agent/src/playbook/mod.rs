@@ -76,6 +76,12 @@ impl Playbook {
         &self.document.playbook
     }
 
+    /// Its setting `method`, where that spells out a method of tracing. Otherwise the default one.
+    pub(crate) fn method(&self) -> dart_corr::Method {
+        let setting = self.document.settings.get("method");
+        setting.and_then(|it| serde_json::from_value(it.clone()).ok()).unwrap_or_default()
+    }
+
     pub(crate) fn sha256(&self) -> Result<String> {
         Ok(dart_core::sha256_of(self.text.as_bytes())?.0)
     }

@@ -2,13 +2,14 @@
 
 use dart_core::identity::{
     account_key, address_of, file_name, host_key, is_sid, is_staging, is_system_account, path_key, place_of,
-    program_kind, same_machine,
+    program_kind,
 };
 use dart_core::{Slot, StoredRecord, Verb};
 use dart_store::{FactRow, Result, Timeline};
 
+use super::hosts::Naming;
 use super::mentions::{Mention, mentions, program_of};
-use super::{AddressBook, Graph, Host, HostId, Map, Node, PathInfo, Set, Sym, UNDATED};
+use super::{AddressBook, Graph, HostId, Map, Node, PathInfo, Set, Sym, UNDATED};
 
 /// No clock that was set shows a time outside these.
 const POSSIBLE_SECONDS: std::ops::Range<i64> = 347_155_200..4_102_444_800;
@@ -17,19 +18,23 @@ const POSSIBLE_SECONDS: std::ops::Range<i64> = 347_155_200..4_102_444_800;
 #[derive(Default)]
 pub struct GraphBuilder {
     graph: Graph,
-    host_ids: Map<Sym, HostId>,
-    hosts_by_key: Map<String, Vec<HostId>>,
+    naming: Naming,
     /// For each event or line that was taken, the source that it came from.
     taken: Map<(HostId, Sym, Option<dart_core::Time>, u64), Sym>,
 }
 
 impl GraphBuilder {
+    /// What is added from now on is another run's. Its refs get its name and a slash before them.
+    pub(crate) fn begin_run(&mut self, name: &str) {
+        self.naming.begin_run(name, self.graph.nodes.len());
+    }
+
     /// Says that these are the names of one host, the current one first.
     pub fn name_host<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
         let mut names = names.into_iter();
         let Some(current) = names.next() else { return };
-        let host = self.host_named(current);
-        self.graph.hosts[host as usize].keys.extend(names.map(host_key));
+        let host = self.naming.own_host(&mut self.graph, current);
+        names.for_each(|name| self.graph.hosts[host as usize].add_name(name));
     }
 
     pub fn add_timeline(&mut self, timeline: &Timeline) -> Result<()> {
@@ -39,8 +44,8 @@ impl GraphBuilder {
     /// Adds those of the records that have given no fact yet. Any record that is picked out gives one.
     pub fn add_picked(&mut self, timeline: &Timeline, refs: &[&str]) -> Result<()> {
         let mut missing: Set<_> = refs.iter().copied().collect();
-        for node in self.graph.nodes.iter().filter(|_| !refs.is_empty()) {
-            missing.remove(&*node.reference);
+        for node in self.graph.nodes[self.naming.run.start..].iter().filter(|_| !refs.is_empty()) {
+            missing.remove(node.reference.rsplit('/').next().unwrap_or_default());
         }
         let missing: Vec<_> =
             refs.iter().filter(|it| missing.contains(*it)).map(|&it| it.to_owned()).collect();
@@ -53,7 +58,11 @@ impl GraphBuilder {
 
     /// An event that several copies of a log hold counts once.
     pub fn add(&mut self, row: &FactRow<'_>) {
-        let host = self.host_named(row.host.unwrap_or_default());
+        let host = self.naming.host_named(&mut self.graph, row.host.unwrap_or_default());
+        let reference: Box<str> = match &self.naming.run.name {
+            Some(run) => format!("{run}/{}", row.reference).into(),
+            None => row.reference.into(),
+        };
         let texts = &mut self.graph.texts;
         let values =
             std::array::from_fn(|slot| row.fact.values[slot].as_ref().map_or(Sym::NONE, |it| texts.add(it)));
@@ -62,14 +71,14 @@ impl GraphBuilder {
             let content = || std::hash::BuildHasher::hash_one(self.taken.hasher(), (row.fact.verb, values));
             let event = (host, log, row.time, row.record_number.unwrap_or_else(content));
             // One log can hold the same line twice, so only another source's is a copy.
-            let source = texts.add(row.reference.rsplitn(3, '-').last().unwrap_or_default());
+            let source = texts.add(reference.rsplitn(3, '-').last().unwrap_or_default());
             if *self.taken.entry(event).or_insert(source) != source {
                 return;
             }
         }
         let second = row.time.map(dart_core::Time::unix_seconds).filter(|it| POSSIBLE_SECONDS.contains(it));
         self.graph.nodes.push(Node {
-            reference: row.reference.into(),
+            reference,
             verb: row.fact.verb,
             effect: row.fact.effect,
             host,
@@ -89,31 +98,15 @@ impl GraphBuilder {
         });
     }
 
-    fn host_named(&mut self, name: &str) -> HostId {
-        let spelled = self.graph.texts.add(name);
-        if let Some(&known) = self.host_ids.get(&spelled) {
-            return known;
-        }
-        let hosts = &mut self.graph.hosts;
-        let namesakes = self.hosts_by_key.entry(host_key(name)).or_default();
-        let is_same =
-            |&&id: &&HostId| same_machine(hosts[id as usize].name.as_deref().unwrap_or_default(), name);
-        let id = namesakes.iter().find(is_same).copied().unwrap_or_else(|| {
-            let name = (!name.is_empty()).then(|| name.to_owned());
-            hosts.push(Host { keys: name.iter().map(|it| host_key(it)).collect(), name, ..Host::default() });
-            namesakes.push(hosts.len() as HostId - 1);
-            hosts.len() as HostId - 1
-        });
-        self.host_ids.insert(spelled, id);
-        id
-    }
-
     pub fn build(self) -> Graph {
-        let mut graph = self.graph;
+        let Self { mut graph, naming, taken } = self;
+        drop(taken);
+        naming.settle(&mut graph);
         graph
             .nodes
             .sort_unstable_by(|a, b| (a.second, a.time, &a.reference).cmp(&(b.second, b.time, &b.reference)));
-        graph.adopt_unnamed();
+        graph.set_copies_aside();
+        graph.measure_logs();
         graph.resolve_accounts();
         graph.resolve_paths();
         graph.addresses = AddressBook::of(&graph);
@@ -126,16 +119,9 @@ impl GraphBuilder {
 }
 
 impl Graph {
-    /// Where the evidence names one host, the files that name none are that host's too.
-    fn adopt_unnamed(&mut self) {
-        let named: Vec<_> = (0..).zip(&self.hosts).filter(|(_, host)| host.name.is_some()).collect();
-        let only = if let [(only, _)] = named[..] { Some(only) } else { None };
-        for node in &mut self.nodes {
-            node.host = only.unwrap_or(node.host);
-            if node.second != UNDATED {
-                self.hosts[node.host as usize].spans.entry(node.log).or_insert([node.second; 2])[1] =
-                    node.second;
-            }
+    fn measure_logs(&mut self) {
+        for node in self.nodes.iter().filter(|node| node.second != UNDATED) {
+            self.hosts[node.host as usize].spans.entry(node.log).or_insert([node.second; 2])[1] = node.second;
         }
     }
 

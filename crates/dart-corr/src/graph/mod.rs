@@ -1,9 +1,13 @@
 //! The graph: every fact in order of time, tied to the processes, sessions, files, accounts and addresses it names.
 
 mod addresses;
+mod copies;
+mod dismissal;
+mod hosts;
 mod index;
 mod load;
 mod mentions;
+mod passages;
 mod processes;
 mod sessions;
 mod text;
@@ -13,9 +17,12 @@ use std::sync::OnceLock;
 pub(crate) use addresses::AddressBook;
 use dart_core::identity::{Place, ProgramKind};
 use dart_core::{Effect, Slot, Time, Verb};
+pub use dismissal::Ruled;
 pub(crate) use index::Key;
 pub use load::GraphBuilder;
 pub(crate) use mentions::{Mention, autostart_named};
+pub use passages::LogonKind;
+pub(crate) use passages::{End, Passage};
 pub(crate) use processes::Process;
 pub(crate) use sessions::{Session, Way};
 pub(crate) use text::{Sym, Texts};
@@ -128,8 +135,18 @@ impl PathInfo {
 pub(crate) struct Host {
     /// As its first record spells it. Evidence need not name its host.
     pub(crate) name: Option<String>,
-    /// The keys of every name that it has had.
+    /// Every name that it has had, the present one first.
+    pub(crate) names: Vec<String>,
+    /// Their keys.
     pub(crate) keys: Vec<String>,
+    /// What tells it apart from the other hosts.
+    pub(crate) label: String,
+    /// In a union, the runs that hold its evidence.
+    pub(crate) runs: Vec<String>,
+    /// The ref of a record that bears its name.
+    pub(crate) witness: Option<Box<str>>,
+    /// Whether some of its records bear a former name, or none.
+    pub(crate) has_unnamed_facts: bool,
     /// Those at a desktop or a terminal, in order of their start.
     pub(crate) interactive: Vec<SessionId>,
     /// When the first and the last fact of each log lie.
@@ -147,6 +164,13 @@ pub struct Graph {
     pub(crate) addresses: AddressBook,
     /// For each SID, a fact that gives its name too, and the slot that holds the name.
     pub(crate) names_of_sids: Map<Sym, (NodeId, Slot)>,
+    /// In a union, each run's name and the hosts that its evidence was taken from.
+    pub(crate) runs: Vec<(String, Vec<HostId>)>,
+    /// The refs of the records that a clone took over.
+    copies: Set<Box<str>>,
+    dismissed: Set<NodeId>,
+    /// By source and account.
+    habits: OnceLock<Map<(End, Sym), passages::Habit>>,
     by_guid: Map<(HostId, Sym), ProcessId>,
     paths: Map<Sym, PathInfo>,
     /// The keys that each distinct command names.

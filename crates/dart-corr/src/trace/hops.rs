@@ -8,7 +8,7 @@ use crate::baseline::Familiarity;
 use crate::graph::{HOUR, HostId, Key, MINUTE, Node, NodeId, Sym, Way};
 
 /// How far two hosts' clocks may differ, which is what Kerberos allows.
-const SKEW: i64 = 5 * MINUTE;
+pub(crate) const SKEW: i64 = 5 * MINUTE;
 
 impl Tracer<'_> {
     pub(super) fn follow_hops(&mut self, id: NodeId, node: &Node) {
@@ -54,19 +54,31 @@ impl Tracer<'_> {
     fn take_onward(&mut self, account: Sym, id: NodeId, node: &Node) {
         let graph = self.graph;
         let seconds = [node.second - MINUTE, node.second + self.method.reach()];
+        let is_routine =
+            |it: &Node| graph.passage(it).is_some_and(|passage| graph.is_routine(passage, node.second));
         self.take(Key::From(node.host, account), seconds, id, Tie::StolenAccount, |tracer, other, it| {
             let is_theirs = match graph.route(it) {
                 _ if !it.is_logon() => tracer.signs.on(other).is_some(),
+                _ if is_routine(it) => false,
                 Familiarity::Usual(_) => false,
                 Familiarity::New => true,
                 Familiarity::Unknown => it.second - node.second <= HOUR,
             };
             is_theirs.then_some(Tie::StolenAccount)
         });
-        // Or they have taken another account here.
-        self.take(Key::From(node.host, Sym::NONE), seconds, id, Tie::StolenAccount, |_, _, it| {
-            (graph.route(it) == Familiarity::New && it.second - node.second <= 6 * HOUR)
-                .then_some(Tie::StolenAccount)
+        // Or they have taken another account here, unless its owner is at work here too.
+        self.take(Key::From(node.host, Sym::NONE), seconds, id, Tie::StolenAccount, |tracer, _, it| {
+            let is_new = graph.route(it) == Familiarity::New && !is_routine(it);
+            (is_new
+                && it.second - node.second <= 6 * HOUR
+                && !tracer.is_at_work(it.who, node.host, it.second))
+            .then_some(Tie::StolenAccount)
         });
+    }
+
+    /// Whether an account has a desktop or a terminal open on a host that is not the intruder's.
+    fn is_at_work(&self, account: Sym, host: HostId, second: i64) -> bool {
+        let mut open = self.graph.open_at(host, second);
+        open.any(|it| self.graph.session(it).who == account && !self.hostile.contains(&it))
     }
 }

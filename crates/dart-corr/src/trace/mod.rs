@@ -3,7 +3,9 @@
 //! Each fact is taken from each of the graph's lists at most once, so the cost grows with the incident.
 
 mod accounts;
+mod crossings;
 mod files;
+mod footholds;
 mod hops;
 mod nearby;
 mod network;
@@ -14,7 +16,11 @@ mod tie;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+pub use crossings::HopTie;
+pub(crate) use crossings::{Crossing, Crossings};
 use dart_store::Expected;
+pub(crate) use footholds::ByHost;
+pub(crate) use hops::SKEW;
 pub use tie::Tie;
 
 use crate::Method;
@@ -80,6 +86,9 @@ impl<'t> Tracer<'t> {
 
     /// Seeds that one sign holds together belong to one incident.
     pub(crate) fn seed(&mut self, id: NodeId, with: Option<NodeId>) {
+        if self.graph.is_dismissed(id) {
+            return;
+        }
         if !self.members.contains_key(&id) {
             self.insert(id, Member { tie: Tie::Seed, link: None, session: None, fade: 0, above: id });
         }
@@ -110,7 +119,7 @@ impl<'t> Tracer<'t> {
         let fade = self.members.get(&via).map_or(0, |it| it.fade) + u8::from(tie.is_inferred());
         let graph = self.graph;
         match self.members.get_mut(&id) {
-            _ if id == via => return,
+            _ if id == via || graph.is_dismissed(id) => return,
             // What only lies beside two incidents does not make them one.
             Some(known) if !tie.leads_on() && (known.tie != Tie::Seed || tie != Tie::Time) => return,
             Some(known) if known.tie == Tie::Seed => {

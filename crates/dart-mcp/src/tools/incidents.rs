@@ -26,7 +26,7 @@ pub(super) fn tools() -> Vec<Tool> {
         Tool::query(
             "get_incidents",
             "Traces back and forward from every seed, and lists the connected pieces, the gravest first. Each has its \
-             hosts, tactics, points, way in and an outline, and cites the record that it begins with.",
+             hosts, tactics, points, way in, hops between hosts and an outline, and cites the record that it begins with.",
             incidents,
         ),
         Tool::query(
@@ -92,12 +92,12 @@ fn incidents(case: &Case, OfMethod { method }: OfMethod, page: Page) -> Result<F
         step.traced.incident.iter().for_each(|id| by_incident.entry(id).or_default().push(step));
     }
     let told: Vec<_> = all.incidents.iter().filter_map(|it| Some((it, by_incident.get(&it.id)?))).collect();
-    let groups = page.of(&told).map(|(incident, steps)| outline(incident, steps)).collect();
+    let groups = page.of(&told).map(|(incident, steps)| outline(&all, incident, steps)).collect();
     Ok(found(case, &all, told.len(), groups))
 }
 
 /// `steps` come gravest first, and there is at least one.
-fn outline(incident: &Incident, steps: &[&Step]) -> Group {
+fn outline(all: &Investigation, incident: &Incident, steps: &[&Step]) -> Group {
     let starts = steps.iter().filter(|step| step.traced.is_start);
     let start = starts.min_by_key(|step| step.first_seen).unwrap_or(&steps[0]);
     let mut outlined = steps[..steps.len().min(MAX_OUTLINED)].to_vec();
@@ -107,6 +107,12 @@ fn outline(incident: &Incident, steps: &[&Step]) -> Group {
         .map(|step| json!({ "time": step.first_seen, "host": step.host, "title": step.title }));
     let is_way_in = start.traced.is_start && start.traced.trail_ends.is_none();
     let measures = [("points", incident.points as usize), ("signs", incident.signs), ("steps", steps.len())];
+    let hops = all.movement.hops.iter().filter(|hop| hop.incident == incident.id).map(|hop| {
+        json!({
+            "time": hop.time, "from": hop.from, "to": hop.to, "account": hop.account, "way": hop.way, "tie": hop.tie,
+            "is_confirmed": hop.is_confirmed, "refs": Vec::from_iter(hop.records.iter().map(|it| &it.reference)),
+        })
+    });
     Group {
         count: steps.iter().map(|step| step.count).sum(),
         first_seen: incident.first_seen,
@@ -117,7 +123,7 @@ fn outline(incident: &Incident, steps: &[&Step]) -> Group {
             "id": incident.id, "is_confirmed": incident.is_confirmed, "severity": steps[0].severity,
             "hosts": incident.hosts, "tactics": incident.tactics, "way_in": is_way_in.then_some(&start.title),
             "way_in_kind": is_way_in.then(|| start.verb.name()), "trail_ends": start.traced.trail_ends,
-            "outline": lines.collect::<Vec<_>>(),
+            "outline": lines.collect::<Vec<_>>(), "hops": hops.collect::<Vec<_>>(),
         })),
         ..Group::default()
     }

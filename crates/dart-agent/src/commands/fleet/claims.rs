@@ -2,12 +2,13 @@
 
 use dart_audit::{Citation, Claim, Group, Severity, Status};
 use dart_core::Time;
-use dart_corr::fleet::{Gaps, Hop, Pointer, SharedIndicator, Spread, Stop, Tie, Way};
+use dart_corr::{Hop, HopTie, LogonKind, Path, Pointer, Routes, SharedIndicator, Stop};
+use dart_report::OwnFindings;
 use serde_json::Map;
 
-const LONGEST_QUOTE: usize = 80;
+const MAX_QUOTE_BYTES: usize = 80;
 /// A claim names this many of its kind, and counts the rest.
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 /// A claim that lacks its audit id, and the group that holds its counts.
 pub(super) struct Draft {
@@ -73,22 +74,32 @@ impl Draft {
     }
 }
 
-pub(super) fn of_hop(hop: &Hop) -> Draft {
+pub(super) fn of_hop(hop: &Hop, own: &OwnFindings) -> Draft {
     let [from, to, account] = [&hop.from, &hop.to, &hop.account].map(|text| quote(text));
     let (did, technique) = match hop.way {
-        Way::Network => (format!("logged on to {to} over the network from {from}"), "T1021"),
-        Way::RemoteDesktop => (format!("logged on to {to} by Remote Desktop from {from}"), "T1021.001"),
-        Way::Ssh => (format!("logged in to {to} by SSH from {from}"), "T1021.004"),
-        Way::Outgoing => (format!("was used on {from} to reach {to}"), "T1021"),
+        LogonKind::Network => (format!("logged on to {to} over the network from {from}"), "T1021"),
+        LogonKind::RemoteDesktop => (format!("logged on to {to} by Remote Desktop from {from}"), "T1021.001"),
+        LogonKind::Ssh => (format!("logged in to {to} by SSH from {from}"), "T1021.004"),
+        LogonKind::Outgoing => (format!("was used on {from} to reach {to}"), "T1021"),
     };
+    let step = own
+        .target_finding
+        .as_ref()
+        .map_or("A step on the target".to_owned(), |id| format!("The target's own finding {id}"));
     let (tie, confidence) = match hop.tie {
-        Tie::Session => ("cites this logon or its session", 0.9),
-        Tie::Account => ("shows the same account acting soon after", 0.8),
-        Tie::Time => ("begins within minutes, and only time ties it to this logon", 0.6),
+        HopTie::Session => (format!("{step} cites this logon or its session."), 0.9),
+        HopTie::Source => {
+            ("The intruder's session or program on the source made this logon.".to_owned(), 0.9)
+        }
+        HopTie::Account => (format!("{step} shows the same account acting soon after."), 0.8),
+        HopTie::Time => (format!("{step} begins within minutes, and only time ties it to this logon."), 0.6),
     };
-    let source = match &hop.source_finding {
+    let source = match &own.source_finding {
         Some(id) => format!("The source's own finding {id} shows that it was already affected."),
-        None => "The source had no finding of its own by then.".to_owned(),
+        None if hop.on_source.is_empty() => "The source had no finding of its own by then.".to_owned(),
+        None => {
+            "The trace had already reached the source, though no finding of its own shows that.".to_owned()
+        }
     };
     let habit = if hop.is_routine {
         "The account had gone this way or done rounds before, so its owner may have made this logon."
@@ -104,8 +115,7 @@ pub(super) fn of_hop(hop: &Hop) -> Draft {
         &hop.records,
         &hop.context,
     );
-    draft.claim.reasons =
-        vec![format!("The target's own finding {} {tie}.", hop.target_finding), source, habit.to_owned()];
+    draft.claim.reasons = vec![tie, source, habit.to_owned()];
     draft.claim.severity = if hop.is_grave { Severity::High } else { Severity::Medium };
     draft.claim.status = if hop.is_confirmed { Status::Confirmed } else { Status::Unresolved };
     draft.claim.confidence = if hop.is_confirmed { confidence } else { 0.6 };
@@ -114,10 +124,12 @@ pub(super) fn of_hop(hop: &Hop) -> Draft {
     draft
 }
 
-/// `hops` are the spread's, in order of time, each with the id of its finding.
-pub(super) fn of_spread(spread: &Spread, hops: &[(&Hop, &String)], gaps: &Gaps) -> Option<Draft> {
-    let (first, named) = (spread.stops.first()?, &hops[..hops.len().min(MOST_NAMED)]);
-    let (start, reached) = (quote(&first.machine), spread.stops.len() - 1);
+/// `hops` are the path's, in order of time, each with the id of its finding.
+pub(super) fn of_path(path: &Path, hops: &[(&Hop, &String)], routes: &Routes) -> Option<Draft> {
+    let first = path.stops.first()?;
+    let named = &hops[..hops.len().min(MAX_NAMED)];
+    let start = quote(&first.machine);
+    let reached = path.stops.len() - 1;
     let steps: Vec<_> =
         named.iter().map(|(hop, id)| format!("{} to {} ({id})", quote(&hop.from), quote(&hop.to))).collect();
     let rest =
@@ -129,20 +141,20 @@ pub(super) fn of_spread(spread: &Spread, hops: &[(&Hop, &String)], gaps: &Gaps) 
     );
     let mut reasons =
         vec!["No logon from another of the fleet's hosts explains how it came to the first.".to_owned()];
-    if let Some(entry) = &spread.entry {
+    if let Some(entry) = &path.entry {
         let [from, account] = [&entry.from, &entry.account].map(|text| quote(text));
         description +=
             &format!(" The first host was reached at {} by {account} from {from}.", clock(entry.time));
     }
-    let unexplained = spread.stops.iter().skip(1).filter(|stop| !stop.is_explained).count();
+    let unexplained = path.stops.iter().skip(1).filter(|stop| !stop.is_explained).count();
     let is_among = |hosts: &[String], stop: &Stop| stop.hosts.iter().any(|host| hosts.contains(host));
     let doubts = [
         (
-            is_among(&gaps.without_logons, first),
+            is_among(&routes.without_logons, first),
             "The first host keeps no record of logons, so a step to it would not show.",
         ),
         (
-            spread.stops.iter().any(|stop| is_among(&gaps.assumed_times, stop)),
+            path.stops.iter().any(|stop| is_among(&routes.assumed_times, stop)),
             "The order rests on a time whose zone or year is assumed.",
         ),
         (
@@ -150,7 +162,7 @@ pub(super) fn of_spread(spread: &Spread, hops: &[(&Hop, &String)], gaps: &Gaps) 
             "The first host has no finding from that time, so an earlier one may be hidden behind it.",
         ),
         (
-            spread.entry.as_ref().is_some_and(|it| it.is_internal),
+            path.entry.as_ref().is_some_and(|it| it.is_internal),
             "It was reached from an internal machine that is not in the fleet.",
         ),
         (
@@ -162,7 +174,7 @@ pub(super) fn of_spread(spread: &Spread, hops: &[(&Hop, &String)], gaps: &Gaps) 
     reasons.extend(doubts.iter().filter(|(holds, _)| *holds).map(|(_, doubt)| (*doubt).to_owned()));
     let is_sure = reasons.len() == 1;
     let last = hops.last().into_iter().flat_map(|(hop, _)| &hop.records);
-    let records = spread.records.iter().chain(named.iter().flat_map(|(hop, _)| &hop.records)).chain(last);
+    let records = path.records.iter().chain(named.iter().flat_map(|(hop, _)| &hop.records)).chain(last);
     let mut draft = Draft::new(
         format!(
             "The intrusion {} {start} and reached {reached} more host{}",
@@ -190,23 +202,22 @@ pub(super) fn of_spread(spread: &Spread, hops: &[(&Hop, &String)], gaps: &Gaps) 
 
 pub(super) fn of_shared(shared: &SharedIndicator) -> Draft {
     let listed = |names: Vec<&String>| {
-        let more =
-            if names.len() > MOST_NAMED { format!(" ({} in all)", names.len()) } else { String::new() };
-        names.iter().take(MOST_NAMED).map(|name| quote(name)).collect::<Vec<_>>().join(", ") + &more
+        let more = if names.len() > MAX_NAMED { format!(" ({} in all)", names.len()) } else { String::new() };
+        names.iter().take(MAX_NAMED).map(|name| quote(name)).collect::<Vec<_>>().join(", ") + &more
     };
-    let values: Vec<_> = shared.indicators.iter().map(|indicator| &indicator.value).collect();
-    let (hosts, others) =
-        (shared.machines.len(), if values.len() > 1 { " and other indicators" } else { "" });
+    let values: Vec<_> = shared.values.iter().collect();
+    let hosts = shared.machines.len();
+    let others = if values.len() > 1 { " and other indicators" } else { "" };
     let mut draft = Draft::new(
         format!(
             "Findings on {hosts} hosts name {}{others}",
             values.first().map(|it| quote(it)).unwrap_or_default()
         ),
         format!("Findings on {} each name {}.", listed(shared.machines.iter().collect()), listed(values)),
-        shared.records.iter().take(MOST_NAMED).flat_map(|records| records.iter().take(MOST_NAMED)),
-        shared.context.iter().take(MOST_NAMED).flatten(),
+        shared.records.iter().take(MAX_NAMED).flat_map(|records| records.iter().take(MAX_NAMED)),
+        shared.context.iter().take(MAX_NAMED).flatten(),
     );
-    draft.measures = vec![("hosts", hosts), ("indicators", shared.indicators.len())];
+    draft.measures = vec![("hosts", hosts), ("indicators", shared.values.len())];
     draft.claim.reasons = vec![
         "It is seen on few other hosts or none.".to_owned(),
         "That points to one cause, and does not show movement between them.".to_owned(),
@@ -216,8 +227,10 @@ pub(super) fn of_shared(shared: &SharedIndicator) -> Draft {
 
 /// Evidence text in the form that the validator checks, cut where it could break out of its quotes.
 fn quote(text: &str) -> String {
-    let end =
-        text.find(['\n', '\r', '“', '”']).unwrap_or(text.len()).min(text.floor_char_boundary(LONGEST_QUOTE));
+    let end = text
+        .find(['\n', '\r', '“', '”'])
+        .unwrap_or(text.len())
+        .min(text.floor_char_boundary(MAX_QUOTE_BYTES));
     match &text[..end] {
         "" => "a value that cannot be quoted".to_owned(),
         start => format!("“{start}{}”", if end < text.len() { "…" } else { "" }),

@@ -5,13 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use dart_audit::{Answer, AuditError, Chain, Conclusions, Enrolled, Ledger, Looked, Outcome, Roster, Run};
-use dart_corr::fleet::{Correlation, Member, Tables};
 use dart_report::FleetReport;
-use dart_store::Expected;
 use serde_json::{Value, json};
 
 use super::claims::{self, Draft};
+use super::correlation::Correlation;
 use super::folder::{Folder, workplace};
+use super::method::Checked;
 use super::{host, standing};
 use crate::failure::Result;
 use crate::summary::Summary;
@@ -23,13 +23,14 @@ pub(super) struct Case<'c> {
     pub(super) settings: Value,
     /// What depends on the examiner's machine, and so is an argument and no result.
     pub(super) circumstances: Value,
-    pub(super) expected: &'c [Expected],
+    pub(super) method: &'c Checked,
 }
 
 /// The newest correlation, if it is intact and was made of the same runs in the same way.
 pub(super) fn unchanged(fleet: &Path, roster: &Roster, settings: &Value) -> Option<PathBuf> {
     let (_, folder) = Roster::newest_in(fleet)?;
-    let (run, mut started) = (Run::open(Some(&folder)).ok()?, None);
+    let run = Run::open(Some(&folder)).ok()?;
+    let mut started = None;
     run.each_entry(|segment, entry| {
         if entry.tool_name == START {
             started = Some(run.result(segment, &entry)?);
@@ -43,19 +44,14 @@ pub(super) fn unchanged(fleet: &Path, roster: &Roster, settings: &Value) -> Opti
 
 impl Case<'_> {
     /// Gives the correlation's folder.
-    pub(super) fn seal(self, tables: Tables, folder: &Folder, scratch: &Path) -> Result<PathBuf> {
-        let (mut members, mut runs) = (Vec::new(), BTreeMap::new());
+    pub(super) fn seal(self, folder: &Folder, scratch: &Path) -> Result<PathBuf> {
+        let mut runs = BTreeMap::new();
         for enrolled in &self.roster.hosts {
-            members.push(match enrolled {
-                Enrolled::Sealed { name, run: own, .. } => {
-                    let run = Run::open(Some(&folder.root.join(Roster::HOSTS).join(own)))?;
-                    host::member(name, own, runs.entry(name.as_str()).or_insert(run))?
-                }
-                Enrolled::Failed { name, .. } => Member { name: name.clone(), ..Member::default() },
-            });
+            if let Enrolled::Sealed { name, run, .. } = enrolled {
+                runs.insert(name.as_str(), Run::open(Some(&folder.root.join(Roster::HOSTS).join(run)))?);
+            }
         }
-        let correlation = Correlation::of(&members, tables, self.expected);
-        drop(members);
+        let correlation = Correlation::new(self.roster, &runs, self.method, scratch)?;
 
         let work = workplace(&folder.root)?;
         let mut chain = Chain::start(&work.path().join("run"))?;
@@ -70,16 +66,16 @@ impl Case<'_> {
             runs: &runs,
             scratch,
         };
-        let hop_ids =
-            books.submit("fleet_movement", correlation.hops.iter().map(claims::of_hop).collect())?;
-        let mut spread_ids = Vec::new();
-        for spread in &correlation.spreads {
+        let drafts = correlation.hops.iter().map(|(hop, own)| claims::of_hop(hop, own));
+        let hop_ids = books.submit("fleet_movement", drafts.collect())?;
+        let mut path_ids = Vec::new();
+        for path in &correlation.paths {
             let hops =
-                spread.hops.iter().map(|&index| Some((&correlation.hops[index], hop_ids[index].as_ref()?)));
+                path.hops.iter().map(|&index| Some((&correlation.hops[index].0, hop_ids[index].as_ref()?)));
             let draft = hops
                 .collect::<Option<Vec<_>>>()
-                .and_then(|hops| claims::of_spread(spread, &hops, &correlation.gaps));
-            spread_ids.push(books.submit("fleet_path", Vec::from_iter(draft))?.pop().flatten());
+                .and_then(|hops| claims::of_path(path, &hops, &correlation.routes));
+            path_ids.push(books.submit("fleet_path", Vec::from_iter(draft))?.pop().flatten());
         }
         let mut shared_ids = Vec::new();
         for shared in &correlation.shared {
@@ -89,9 +85,9 @@ impl Case<'_> {
 
         let conclusions = books.conclusions();
         let Books { mut chain, refused, .. } = books;
-        chain.write_json("logons.json", &json!({ "format": 1, "routes": correlation.routes }))?;
+        chain.write_json("logons.json", &json!({ "format": 1, "routes": correlation.routes.all }))?;
         let accepted =
-            standing::Accepted { hop_ids, spread_ids, shared_ids, refused, findings: &conclusions.findings };
+            standing::Accepted { hop_ids, path_ids, shared_ids, refused, findings: &conclusions.findings };
         let report = standing::report(&self.settings, self.roster, &runs, correlation, accepted)?;
         chain.write_json(Conclusions::FILE, &conclusions)?;
         chain.write_json(Summary::FILE, &report.summary())?;

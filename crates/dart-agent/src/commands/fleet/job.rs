@@ -7,17 +7,14 @@ use std::time::{Duration, Instant};
 
 use dart_audit::{Enrolled, Roster, Run};
 use dart_core::{EntryKind, Evidence, Files, printable, sha256_of};
-use dart_corr::fleet::Watch;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::folder::{Folder, Given, safe_name, workplace};
-use super::host;
 use super::method::Checked;
 use crate::evidence::Reading;
 use crate::failure::{Context, Failure, Result};
 
-/// The queries find a run's key by this length.
 const KEY_BYTES: usize = 8;
 const POLL: Duration = Duration::from_millis(20);
 /// Holds runs that no longer verified, and were made again.
@@ -41,10 +38,6 @@ pub(super) struct Done {
     pub(super) host: Enrolled,
     #[serde(default)]
     pub(super) is_new: bool,
-    #[serde(default)]
-    pub(super) parts: Vec<PathBuf>,
-    #[serde(default)]
-    pub(super) watched: Vec<Watch>,
 }
 
 impl Job {
@@ -67,7 +60,7 @@ impl Job {
             let parent = self.evidence().parent().map(|parent| parent.join("").display().to_string());
             let failure = failure.message().replace(&parent.unwrap_or_default(), "");
             let host = Enrolled::Failed { name: self.host.name.clone(), failure };
-            Done { host, is_new: false, parts: Vec::new(), watched: Vec::new() }
+            Done { host, is_new: false }
         })
     }
 
@@ -99,10 +92,9 @@ impl Job {
             earlier => earlier.transpose()?,
         };
         let is_new = earlier.is_none();
-        let (head, run) = earlier.map_or_else(|| self.analyze(&folder).and_then(|()| verified()), Ok)?;
-        let watched = host::member(&self.host.name, &name, &run)?.watches();
+        let (head, _) = earlier.map_or_else(|| self.analyze(&folder).and_then(|()| verified()), Ok)?;
         let host = Enrolled::Sealed { name: self.host.name.clone(), run: name, head };
-        Ok(Done { host, is_new, parts: host::parts(&run)?, watched })
+        Ok(Done { host, is_new })
     }
 
     /// A rerun must not put a fresh seal on a run that was swapped or rewritten.

@@ -54,6 +54,8 @@ pub(super) struct Checked {
     pub(super) scratch: Option<PathBuf>,
     pub(super) max_seconds: Option<u64>,
     pub(super) expected: Vec<Expected>,
+    /// How the union of the hosts is traced.
+    pub(super) trace: dart_corr::Method,
     examiner: Option<String>,
 }
 
@@ -75,6 +77,7 @@ impl Method {
             [&self.examiner, &self.timezone],
             self.password_file.is_some(),
         ]);
+        let trace = playbook.method();
         let playbook = self.playbook.as_deref().map(|it| if it.is_file() { whole(it) } else { text(it) });
         let flags = [
             ("playbook", playbook.transpose()?),
@@ -94,6 +97,7 @@ impl Method {
             scratch: self.scratch.as_deref().map(std::path::absolute).transpose()?,
             max_seconds: self.max_host_seconds,
             expected: brief.map(|brief| brief.expected).unwrap_or_default(),
+            trace,
             examiner: self.examiner.clone(),
         })
     }

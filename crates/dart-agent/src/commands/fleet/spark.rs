@@ -1,11 +1,9 @@
-//! Hands the hosts' jobs and the queries to Spark, and takes back what they gave.
+//! Hands the hosts' jobs to Spark, and takes back what they gave.
 
 use std::fs;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use dart_corr::fleet::Tables;
-use serde::Deserialize;
 use serde_json::json;
 
 use super::folder::{Folder, workplace};
@@ -15,19 +13,12 @@ use crate::failure::{Context, Failure, Result};
 
 const DRIVER: &str = include_str!("../../../../../spark/fleet.py");
 
-#[derive(Deserialize)]
-struct Returned {
-    hosts: Vec<Done>,
-    tables: Tables,
-}
-
-pub(super) fn submit(master: &str, jobs: &[Job], folder: &Folder) -> Result<(Vec<Done>, Tables)> {
+pub(super) fn submit(master: &str, jobs: &[Job], folder: &Folder) -> Result<Vec<Done>> {
     let work = workplace(&folder.root)?;
     let [driver, plan, returned] =
         ["fleet.py", "plan.json", "returned.json"].map(|name| work.path().join(name));
     let program = whole(&std::env::current_exe()?)?;
-    let content =
-        json!({ "program": program, "jobs": jobs, "views": Tables::VIEWS, "queries": Tables::QUERIES });
+    let content = json!({ "program": program, "jobs": jobs });
     fs::write(&driver, DRIVER)?;
     fs::write(&plan, content.to_string())?;
     let status = Command::new("spark-submit")
@@ -42,9 +33,7 @@ pub(super) fn submit(master: &str, jobs: &[Job], folder: &Folder) -> Result<(Vec
             "Spark did not finish ({status}), so nothing was correlated; the hosts' sealed runs are kept for a rerun"
         )));
     }
-    let Returned { hosts, tables } =
-        serde_json::from_slice(&fs::read(&returned)?).context("Spark's answer")?;
-    Ok((hosts, tables))
+    serde_json::from_slice(&fs::read(&returned)?).context("Spark's answer")
 }
 
 /// An executor's side. A host that fails is an answer; only a job that cannot be done here is an error.

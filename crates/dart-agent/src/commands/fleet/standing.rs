@@ -5,22 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dart_audit::{Enrolled, Finding, Roster, Run, Severity, Status};
 use dart_case::BlindSpot;
-use dart_corr::fleet::{Correlation, Gaps};
+use dart_corr::{MIN_HOSTS_TO_COMPARE, Routes};
 use dart_report::{FleetHost, FleetPath, FleetReport, FleetStep, Report, Role, Verdict};
 use serde_json::Value;
 
+use super::correlation::Correlation;
 use super::host;
 use crate::failure::Result;
 use crate::summary::Summary;
 
-const MOST_NAMED: usize = 8;
-/// The `rare` query needs as many.
-const FEWEST_TO_COMPARE: usize = 5;
+const MAX_NAMED: usize = 8;
 
 /// What the validator made of the correlation's conclusions, in their order.
 pub(super) struct Accepted<'a> {
     pub(super) hop_ids: Vec<Option<String>>,
-    pub(super) spread_ids: Vec<Option<String>>,
+    pub(super) path_ids: Vec<Option<String>>,
     pub(super) shared_ids: Vec<Option<String>>,
     pub(super) refused: Vec<String>,
     pub(super) findings: &'a [Finding],
@@ -33,13 +32,14 @@ pub(super) fn report(
     correlation: Correlation,
     accepted: Accepted<'_>,
 ) -> Result<FleetReport> {
-    let Correlation { hops, spreads, shared, leads, names, gaps, routes } = correlation;
+    let Correlation { hops, paths, shared, leads, routes, names, with_copies, is_cut } = correlation;
     let step = |&index: &usize| {
-        Some(FleetStep { finding: accepted.hop_ids[index].clone()?, hop: hops[index].clone() })
+        let (hop, own) = hops[index].clone();
+        Some(FleetStep { finding: accepted.hop_ids[index].clone()?, hop, own })
     };
-    let paths = spreads.into_iter().zip(&accepted.spread_ids).filter_map(|(spread, id)| {
-        let steps = spread.hops.iter().map(step).collect::<Option<_>>()?;
-        Some(FleetPath { finding: id.clone()?, steps, stops: spread.stops, entry: spread.entry })
+    let paths = paths.into_iter().zip(&accepted.path_ids).filter_map(|(path, id)| {
+        let steps = path.hops.iter().map(step).collect::<Option<_>>()?;
+        Some(FleetPath { finding: id.clone()?, steps, stops: path.stops, entry: path.entry })
     });
     let paths: Vec<_> = paths.collect();
 
@@ -72,6 +72,9 @@ pub(super) fn report(
         });
     }
     hosts.sort_by_key(rank);
+    let mut blind_spots = blind_spots(&hosts, &routes, &with_copies, &accepted.refused);
+    let cut = "The trace across the hosts reached its limit, so it may have missed steps.";
+    blind_spots.extend(is_cut.then(|| BlindSpot::new("method", cut.to_owned())));
     let text = |name: &str| settings[name].as_str().map(str::to_owned);
     Ok(FleetReport {
         format: 1,
@@ -79,9 +82,9 @@ pub(super) fn report(
         examiner: text("examiner"),
         version: text("version").unwrap_or_default(),
         verdict: verdict(&hosts, &accepted),
-        blind_spots: blind_spots(&hosts, &gaps, &accepted.refused),
+        blind_spots,
         findings: accepted.findings.to_vec(),
-        routes: routes.len(),
+        routes: routes.all.len(),
         paths,
         hosts,
         leads,
@@ -89,7 +92,8 @@ pub(super) fn report(
 }
 
 fn with_run(host: FleetHost, folder: &str, run: &Run) -> Result<FleetHost> {
-    let (summary, alerts) = (run.read::<Summary>(Summary::FILE)?, host::alerts(run)?);
+    let summary = run.read::<Summary>(Summary::FILE)?;
+    let alerts = host::alerts(run)?;
     let count = |name: &str| summary.counts.get(name).copied().unwrap_or_default();
     let page = run.newest(Report::HTML).unwrap_or_default();
     let page = page.strip_prefix(run.folder()).unwrap_or(&page).display();
@@ -136,12 +140,19 @@ fn verdict(hosts: &[FleetHost], Accepted { findings, refused, .. }: &Accepted<'_
     }
 }
 
-fn blind_spots(hosts: &[FleetHost], gaps: &Gaps, refused: &[String]) -> Vec<BlindSpot> {
-    let with =
-        |verdict| hosts.iter().filter(|host| host.verdict == verdict).map(|host| host.name.clone()).collect();
-    let damaged = hosts.iter().filter(|host| host.damaged_files > 0).map(|host| host.name.clone()).collect();
-    let reasons = BTreeSet::from_iter(refused).into_iter().cloned().collect();
-    let kinds: [(&str, &str, &Vec<String>); 8] = [
+fn blind_spots(
+    hosts: &[FleetHost],
+    routes: &Routes,
+    with_copies: &[String],
+    refused: &[String],
+) -> Vec<BlindSpot> {
+    let with = |verdict| {
+        hosts.iter().filter(|host| host.verdict == verdict).map(|host| host.name.clone()).collect::<Vec<_>>()
+    };
+    let damaged: Vec<_> =
+        hosts.iter().filter(|host| host.damaged_files > 0).map(|host| host.name.clone()).collect();
+    let reasons: Vec<_> = BTreeSet::from_iter(refused).into_iter().cloned().collect();
+    let kinds: [(&str, &str, &[String]); 8] = [
         ("unread", "Hosts that could not be analyzed, so nothing is known of them", &with(None)),
         ("damaged", "Hosts with files that could not be read in full", &damaged),
         ("method", "Conclusions that the validator refused, and that are left out", &reasons),
@@ -149,30 +160,30 @@ fn blind_spots(hosts: &[FleetHost], gaps: &Gaps, refused: &[String]) -> Vec<Blin
         (
             "missing",
             "Hosts that keep no record of logons, so a step to them may not show",
-            &gaps.without_logons,
+            &routes.without_logons,
         ),
         (
             "missing",
             "Internal addresses that logons came from and that no host is known to have held",
-            &gaps.unknown_addresses,
+            &routes.unknown_addresses,
         ),
         (
             "time",
             "Hosts whose logon times rest on an assumed zone or year, so steps may be missed or out of order",
-            &gaps.assumed_times,
+            &routes.assumed_times,
         ),
         (
             "method",
             "Hosts with findings on records that another host holds too, as clones do; those link nothing",
-            &gaps.copied_findings,
+            with_copies,
         ),
     ];
     let listed = kinds.into_iter().filter(|(.., names)| !names.is_empty()).map(|(kind, what, names)| {
-        let more = names.len().saturating_sub(MOST_NAMED);
+        let more = names.len().saturating_sub(MAX_NAMED);
         let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
         BlindSpot::new(kind, format!("{what}: {}{rest}.", names[..names.len() - more].join(", ")))
     });
-    let is_small = hosts.iter().filter(|host| host.verdict.is_some()).count() < FEWEST_TO_COMPARE;
-    let small = format!("With fewer than {FEWEST_TO_COMPARE} hosts read, nothing can be called rare.");
+    let is_small = hosts.iter().filter(|host| host.verdict.is_some()).count() < MIN_HOSTS_TO_COMPARE;
+    let small = format!("With fewer than {MIN_HOSTS_TO_COMPARE} hosts read, nothing can be called rare.");
     listed.chain(is_small.then(|| BlindSpot::new("method", small))).collect()
 }
