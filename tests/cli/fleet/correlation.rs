@@ -104,6 +104,32 @@ fn an_intruder_who_rides_a_habit_is_still_seen_but_not_confirmed() {
 }
 
 #[test]
+fn a_habit_is_no_cover_while_only_the_intruder_has_the_account_at_its_source() {
+    let mut scene = Scene::default();
+    scene
+        .on("A")
+        .holds("10.0.0.1", 0)
+        .desktop("admin", ["10", "203.0.113.5"], 0)
+        .acts("admin", 0, 1)
+        .alert(true);
+    for host in ["DC", "FILES"] {
+        scene.on(host).logon("admin", FROM_A, -DAY).logon("admin", FROM_A, 20);
+    }
+    scene.on("DC").acts("admin", 20, 21);
+    assert_eq!(scene.hops(), ["A>DC"]);
+}
+
+#[test]
+fn a_stray_seed_of_last_week_does_not_date_the_path() {
+    let mut scene = with_a_taken();
+    scene.on("A").runs(r"C:\Windows\System32\net.exe", -7 * DAY).alert(false);
+    scene.on("B").logon("kim", FROM_A, 10).acts("kim", 10, 11).alert(true);
+    let investigation = scene.traced().investigation;
+    let began = [investigation.movement.paths[0].stops[0].since, investigation.incidents[0].first_seen];
+    assert_eq!(began.map(|time| time.unwrap().to_string()), ["2025-03-03T12:00:00.0000000Z"; 2]);
+}
+
+#[test]
 fn one_night_of_deployment_to_many_hosts_is_no_round() {
     let mut scene = with_a_taken();
     for number in 0..12 {

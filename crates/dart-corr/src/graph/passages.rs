@@ -90,12 +90,19 @@ impl Graph {
     /// Whether the account went this way, or did rounds from the same machine, well before `trouble`; or does them
     /// daily. Unlike the baseline of one host, this knows a source by its host and so outlasts a lease.
     pub(crate) fn is_routine(&self, passage: Passage, trouble: i64) -> bool {
-        let habits = self.habits.get_or_init(|| self.learn_habits());
-        let Some(habit) = habits.get(&(passage.from, passage.account)) else { return false };
+        let Some(habit) = self.habit_of(passage) else { return false };
         let is_old = |since: i64| since < trouble - ROUTINE_SECONDS;
         habit.targets.get(&passage.to).is_some_and(|visits| is_old(visits.first))
             || habit.rounds_since.is_some_and(is_old)
-            || habit.regular_targets >= ROUND_HOSTS
+            || self.does_daily_rounds(passage)
+    }
+
+    pub(crate) fn does_daily_rounds(&self, passage: Passage) -> bool {
+        self.habit_of(passage).is_some_and(|habit| habit.regular_targets >= ROUND_HOSTS)
+    }
+
+    fn habit_of(&self, passage: Passage) -> Option<&Habit> {
+        self.habits.get_or_init(|| self.learn_habits()).get(&(passage.from, passage.account))
     }
 
     fn learn_habits(&self) -> Map<(End, Sym), Habit> {

@@ -39,7 +39,8 @@ pub(super) fn leads(graph: &Graph, movement: &Movement, expected: &[Expected]) -
 
 fn why_new(graph: &Graph, movement: &Movement, node: &Node, expected: &[Expected]) -> Option<String> {
     let passage = graph.passage(node)?;
-    let trouble = graph.node(movement.held.held_at(passage.from.host()?, node.second)?).second;
+    let sign = graph.node(movement.held.latest(passage.from.host()?, node.second)?);
+    let trouble = movement.held.trouble_began(sign.host, sign.second);
     if graph.is_routine(passage, trouble) || expected_item(graph, node, expected).is_some() {
         return None;
     }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::graph::{End, Graph, HostId, LogonKind, Node, NodeId};
 use crate::investigation::{Judged, incident_id};
-use crate::trace::{ByHost, Crossing, Crossings, HopTie};
+use crate::trace::{ByHost, Crossing, Crossings, HELD_SECONDS, HopTie};
 use crate::words::{account_of, peer_of};
 use crate::{Lead, Pointer};
 
@@ -57,13 +57,16 @@ pub struct Hop {
     ends: [HostId; 2],
     #[serde(skip)]
     second: i64,
+    /// The incident's first sign on the source.
+    #[serde(skip)]
+    sign: Option<NodeId>,
 }
 
 impl Movement {
     pub(crate) fn new(judged: &Judged<'_>, crossings: Crossings) -> Self {
         let Crossings { hops, entries, doubtful, held } = crossings;
         let hops: Vec<_> = hops.iter().filter_map(|crossing| hop(judged, crossing, &held)).collect();
-        let paths = paths::paths(judged.graph, &hops, &entries, &held);
+        let paths = paths::paths(judged.graph, &hops, &entries);
         Self { hops, paths, doubtful, held }
     }
 
@@ -74,6 +77,7 @@ impl Movement {
 }
 
 fn hop(judged: &Judged<'_>, crossing: &Crossing, held: &ByHost) -> Option<Hop> {
+    const MAX_WEIGHED: usize = 1_000;
     const MAX_ON_SOURCE: usize = 16;
     let graph = judged.graph;
     let &Crossing { logon, passage, target, tie, before, is_routine, is_shown, .. } = crossing;
@@ -82,15 +86,21 @@ fn hop(judged: &Judged<'_>, crossing: &Crossing, held: &ByHost) -> Option<Hop> {
     let act = *crossing.acts.first()?;
     let piece = *judged.piece_of.get(&act)?;
     let is_grave = judged.pieces[piece].is_confirmed;
+    let earlier = held.within(source, [node.second - HELD_SECONDS, node.second]).take(MAX_WEIGHED);
+    let mut on_source: Vec<_> = earlier
+        .filter(|id| judged.piece_of.get(id) == Some(&piece))
+        .take(MAX_ON_SOURCE)
+        .chain(before)
+        .collect();
+    on_source.sort_unstable();
+    let sign = on_source.first().copied();
     let pointer = |id: NodeId| Pointer::to(&graph.node(id).reference);
     let (account, account_proof) = account_in(graph, node);
     let holding = graph.addresses.holder(graph.text(node.peer), node.second);
     let address_proof = holding.filter(|it| it.host == node.peer_host).map(|it| it.proof);
-    let cited = [Some(logon), Some(act), before];
+    let cited = [Some(logon), Some(act), sign];
     let witnesses = [source, target].map(|host| graph.witness(host, cited.into_iter().flatten()));
-    let context = [before, address_proof, account_proof].into_iter().flatten().map(pointer);
-    let on_source =
-        before.into_iter().flat_map(|it| held.within(source, [graph.node(it).second, node.second]));
+    let context = [sign, address_proof, account_proof].into_iter().flatten().map(pointer);
     let on_target = crossing.acts.iter().copied().chain([logon]).filter(|&id| graph.node(id).host == target);
     Some(Hop {
         incident: incident_id(piece),
@@ -106,9 +116,10 @@ fn hop(judged: &Judged<'_>, crossing: &Crossing, held: &ByHost) -> Option<Hop> {
         records: vec![pointer(logon), pointer(act)],
         context: context.chain(witnesses.into_iter().flatten()).collect(),
         on_target: on_target.map(pointer).collect(),
-        on_source: before.into_iter().chain(on_source.skip(1)).take(MAX_ON_SOURCE).map(pointer).collect(),
+        on_source: on_source.into_iter().map(pointer).collect(),
         ends: [source, target],
         second: node.second,
+        sign,
     })
 }
 

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::{Hop, account_in, name_of};
 use crate::Pointer;
-use crate::graph::{End, Graph, HostId, NodeId};
-use crate::trace::{ByHost, SKEW};
+use crate::graph::{DAY, End, Graph, HostId, NodeId};
+use crate::trace::SKEW;
 
 /// The hosts that hops join.
 pub struct Path {
@@ -50,11 +50,11 @@ struct Seen {
     sign: Option<NodeId>,
 }
 
-pub(super) fn paths(graph: &Graph, hops: &[Hop], entries: &[NodeId], held: &ByHost) -> Vec<Path> {
+pub(super) fn paths(graph: &Graph, hops: &[Hop], entries: &[NodeId]) -> Vec<Path> {
     let mut by_host = BTreeMap::<_, Vec<_>>::new();
     entries.iter().for_each(|&id| by_host.entry(graph.node(id).host).or_default().push(id));
     let mut paths: Vec<_> =
-        joined(hops).into_iter().filter_map(|indexes| path(graph, hops, indexes, &by_host, held)).collect();
+        joined(hops).into_iter().filter_map(|indexes| path(graph, hops, indexes, &by_host)).collect();
     paths.sort_by_key(|path| std::cmp::Reverse(path.stops.len()));
     paths
 }
@@ -84,14 +84,13 @@ fn path(
     all: &[Hop],
     indexes: Vec<usize>,
     entries: &BTreeMap<HostId, Vec<NodeId>>,
-    held: &ByHost,
 ) -> Option<Path> {
     let hops: Vec<_> = indexes.iter().map(|&index| &all[index]).collect();
     let mut arrived = BTreeMap::new();
     let mut seen = BTreeMap::new();
     for hop in &hops {
         let [source, target] = hop.ends;
-        let sign = held.held_at(source, hop.second);
+        let sign = hop.sign;
         let now = Seen { second: hop.second, time: hop.time, sign: None };
         let earlier = sign.map(|id| graph.node(id)).filter(|node| node.second < hop.second);
         let since = earlier.map_or(now, |node| Seen { second: node.second, time: node.time, sign });
@@ -106,8 +105,10 @@ fn path(
     let mut order: Vec<_> = seen.keys().copied().collect();
     order.sort_by_key(|host| (*host != first, seen[host].second));
 
-    let entry =
-        entries.get(&first).and_then(|ids| ids.first()).filter(|&&id| graph.node(id).second <= start.second);
+    // An earlier incident's way in is not this one's.
+    let is_near =
+        |&&id: &&NodeId| (seen[&first].second - DAY..=start.second).contains(&graph.node(id).second);
+    let entry = entries.get(&first).and_then(|ids| ids.iter().find(is_near));
     let logon = entry.map(|&id| graph.node(id));
     let account = logon.map(|logon| account_in(graph, logon));
     let cited = [seen[&first].sign, entry.copied(), account.as_ref().and_then(|(_, proof)| *proof)];

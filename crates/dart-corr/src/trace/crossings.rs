@@ -48,7 +48,7 @@ pub(crate) struct Crossing {
     pub(crate) tie: HopTie,
     /// The facts that tie it, the gravest first. There is at least one.
     pub(crate) acts: Vec<NodeId>,
-    /// The first sign that its source was the intruder's.
+    /// What shows best that its source was the intruder's.
     pub(crate) before: Option<NodeId>,
     pub(crate) is_routine: bool,
     /// Whether the account's owner at honest work could not have left the same records.
@@ -94,7 +94,7 @@ impl Tracer<'_> {
         if !self.members.contains_key(&hop.logon) {
             let tie = match hop.tie {
                 // The session may be its owner's.
-                _ if hop.is_routine => Tie::Context,
+                _ if hop.is_routine && !hop.is_shown => Tie::Context,
                 HopTie::Time => Tie::Time,
                 _ => Tie::StolenAccount,
             };
@@ -169,11 +169,22 @@ impl Tracer<'_> {
             return None;
         }
         acts.sort_by_key(|&id| (!self.is_grave(id), !self.is_seed(id) && !graph.is_odd(graph.node(id))));
-        let is_telling = self.is_seed(acts[0]) || graph.is_odd(graph.node(acts[0])) || departure.is_some();
-        let before = passage.from.host().and_then(|source| footholds.held.held_at(source, node.second));
-        let trouble = before.map_or(node.second, |it| graph.node(it).second);
-        let is_routine = graph.is_routine(passage, trouble);
-        let is_shown = is_telling && tie > HopTie::Time && !is_routine && !is_outgoing;
+        let source = passage.from.host();
+        let held = source.and_then(|source| footholds.held.latest(source, node.second));
+        let sole_user = held.and_then(|_| self.sole_user(passage, node.second));
+        let grave = source.and_then(|source| footholds.grave.latest(source, node.second));
+        let before = held.and(sole_user.or(departure).or(grave).or(held));
+        let trouble =
+            before.map(|it| graph.node(it)).map(|it| footholds.held.trouble_began(it.host, it.second));
+        let is_routine = graph.is_routine(passage, trouble.unwrap_or(node.second));
+        let is_from_intruder = before.is_some() && sole_user.or(departure).is_some();
+        let is_shown = match tie {
+            _ if is_outgoing => false,
+            HopTie::Time => false,
+            // Any desktop logs on to its controller and its file server by itself.
+            _ if is_routine => is_from_intruder && tie == HopTie::Session,
+            _ => is_from_intruder || self.is_seed(acts[0]) || graph.is_odd(graph.node(acts[0])),
+        };
         Some(Crossing { logon, passage, target, tie, acts, before, is_routine, is_shown })
     }
 
@@ -231,7 +242,7 @@ impl Tracer<'_> {
             |host| footholds.grave.any(host, [node.second - HELD_SECONDS, node.second + HELD_SECONDS]);
         let source = passage.from.host();
         if crossing.is_routine {
-            let is_telling = before.is_some() && tie > HopTie::Time && is_grave;
+            let is_telling = crossing.is_shown || before.is_some() && tie > HopTie::Time && is_grave;
             return (!is_telling).then_some("it is this account's habit");
         }
         if before.is_some() {

@@ -10,7 +10,7 @@ use crate::graph::{DAY, Graph, HostId, Map, Node, NodeId, SessionId, Sym};
 use crate::seeds::Origin;
 
 /// How long after its last seed a host still counts as the intruder's.
-pub(super) const HELD_SECONDS: i64 = 30 * DAY;
+pub(crate) const HELD_SECONDS: i64 = 30 * DAY;
 
 /// Facts by host, in order of time.
 #[derive(Default)]
@@ -30,9 +30,17 @@ impl ByHost {
         self.within(host, seconds).next().is_some()
     }
 
-    /// The first fact that shows the host to have been the intruder's at a time.
-    pub(crate) fn held_at(&self, host: HostId, second: i64) -> Option<NodeId> {
-        self.within(host, [second - HELD_SECONDS, second + SKEW]).next()
+    /// The last fact that shows the host to have been the intruder's at a time.
+    pub(crate) fn latest(&self, host: HostId, second: i64) -> Option<NodeId> {
+        let before = self.0.range((host, second - HELD_SECONDS, 0)..=(host, second, NodeId::MAX)).next_back();
+        before.map(|it| it.2).or_else(|| self.within(host, [second, second + SKEW]).next())
+    }
+
+    /// When the trouble that a host had at a time began. A quiet day ends it, so a stray seed long before is no part.
+    pub(crate) fn trouble_began(&self, host: HostId, second: i64) -> i64 {
+        let earlier = |&since: &i64| Some(self.0.range((host, since - DAY, 0)..(host, since, 0)).next()?.1);
+        let steps = std::iter::successors(Some(second), earlier);
+        steps.take_while(|&since| since >= second - HELD_SECONDS).last().unwrap_or(second)
     }
 }
 
@@ -95,7 +103,7 @@ impl Tracer<'_> {
 }
 
 /// Reading a share is everyone's work. Putting a program on one is not.
-fn runs_or_changes(graph: &Graph, node: &Node) -> bool {
+pub(super) fn runs_or_changes(graph: &Graph, node: &Node) -> bool {
     match node.verb {
         Verb::Ran | Verb::Scripted | Verb::Injected | Verb::ChangedAccount | Verb::ChangedDefence => true,
         Verb::Installed => node.effect == Effect::Happened,

@@ -3,9 +3,10 @@
 use dart_core::Verb;
 use dart_core::identity::ProgramKind;
 
+use super::footholds::runs_or_changes;
 use super::{Tie, Tracer};
 use crate::baseline::Familiarity;
-use crate::graph::{HOUR, HostId, Key, MINUTE, Node, NodeId, Sym, Way};
+use crate::graph::{HOUR, HostId, Key, MINUTE, Node, NodeId, Passage, Sym, Way};
 
 /// How far two hosts' clocks may differ, which is what Kerberos allows.
 pub(crate) const SKEW: i64 = 5 * MINUTE;
@@ -59,10 +60,9 @@ impl Tracer<'_> {
         self.take(Key::From(node.host, account), seconds, id, Tie::StolenAccount, |tracer, other, it| {
             let is_theirs = match graph.route(it) {
                 _ if !it.is_logon() => tracer.signs.on(other).is_some(),
-                _ if is_routine(it) => false,
-                Familiarity::Usual(_) => false,
+                familiarity if familiarity.is_usual() || is_routine(it) => tracer.rides_a_habit(it),
                 Familiarity::New => true,
-                Familiarity::Unknown => it.second - node.second <= HOUR,
+                _ => it.second - node.second <= HOUR,
             };
             is_theirs.then_some(Tie::StolenAccount)
         });
@@ -74,6 +74,25 @@ impl Tracer<'_> {
                 && !tracer.is_at_work(it.who, node.host, it.second))
             .then_some(Tie::StolenAccount)
         });
+    }
+
+    /// A usual logon is the intruder's if they alone had its account at the source, and something was done in it.
+    fn rides_a_habit(&self, logon: &Node) -> bool {
+        const WEIGHED: usize = 256;
+        let graph = self.graph;
+        let facts = logon.session.map_or(&[][..], |session| graph.under(Key::Session(session)));
+        graph.passage(logon).and_then(|passage| self.sole_user(passage, logon.second)).is_some()
+            && facts.iter().take(WEIGHED).any(|&it| runs_or_changes(graph, graph.node(it)))
+    }
+
+    /// The intruder's logon to a passage's source, if theirs was the only desktop or terminal of its account there.
+    pub(super) fn sole_user(&self, passage: Passage, second: i64) -> Option<NodeId> {
+        let graph = self.graph;
+        let source = passage.from.host()?;
+        let session = graph.open_at(source, second).find(|&it| graph.session(it).who == passage.account)?;
+        // A scanner needs no desktop.
+        let is_shared = self.is_at_work(passage.account, source, second) || graph.does_daily_rounds(passage);
+        graph.session(session).logon.filter(|logon| !is_shared && self.members.contains_key(logon))
     }
 
     /// Whether an account has a desktop or a terminal open on a host that is not the intruder's.

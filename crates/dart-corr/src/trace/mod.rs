@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 pub use crossings::HopTie;
 pub(crate) use crossings::{Crossing, Crossings};
 use dart_store::Expected;
-pub(crate) use footholds::ByHost;
+pub(crate) use footholds::{ByHost, HELD_SECONDS};
 pub(crate) use hops::SKEW;
 pub use tie::Tie;
 

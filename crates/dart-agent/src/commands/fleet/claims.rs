@@ -101,7 +101,9 @@ pub(super) fn of_hop(hop: &Hop, own: &OwnFindings) -> Draft {
             "The trace had already reached the source, though no finding of its own shows that.".to_owned()
         }
     };
-    let habit = if hop.is_routine {
+    let habit = if hop.is_routine && hop.is_confirmed {
+        "The account had gone this way before, but it was the intruder who was using it on the source then."
+    } else if hop.is_routine {
         "The account had gone this way or done rounds before, so its owner may have made this logon."
     } else {
         "The logs show no earlier habit of this account going this way."
