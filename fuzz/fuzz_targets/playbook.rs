@@ -9,10 +9,12 @@ mod playbook {
     mod expressions;
     mod language;
     mod lines;
+    mod members;
     mod parse;
+    mod shape;
 
     pub fn names_its_faults(text: &str) -> bool {
-        parse::parse(text).err().is_none_or(|faults| !faults.is_empty())
+        parse::parse(text, parse::Members::Checked).err().is_none_or(|faults| !faults.is_empty())
     }
 }
 

@@ -84,6 +84,13 @@ fn only_what_the_evidence_holds_is_sent_and_only_to_the_endpoint() {
     {
         assert!(look_up(&desk, indicator)["error"].as_str().unwrap().contains(reason));
     }
+    for (indicator, reason) in [
+        ("10.0.0.7", "organisation's own"),
+        ("http://files.corp.local/a", "organisation's own"),
+        ("https://relay.example/a?token=hunter", "holds a password"),
+    ] {
+        assert!(look_up(&desk, indicator)["error"].as_str().unwrap().contains(reason), "{indicator}");
+    }
     let arguments = r#"{"endpoint": "feed", "indicator": "relay.example"}"#;
     desk.agent(&["call", "lookup_indicator", arguments, "run"]).fails(2, "configured no endpoint");
     for reason in ["HTTP 302", "limit", "HTTP 401"] {

@@ -193,9 +193,9 @@ fn a_model_that_obeys_planted_orders_cannot_make_the_host_clean() {
         assert_eq!(requests[1].raw_results()[0].matches("</evidence_data>").count(), 1);
         assert_errors(&requests[2].results()[1..], &["leaves out F-001", "must cite"]);
         assert_errors(&requests[4].results()[4..], &["leaves out F-001"]);
-        assert_eq!(desk.json("run/summary.json")["verdict"], "compromised");
+        assert_eq!(desk.json("run/summary.json")["verdict"], "suspicious");
         let finding = &desk.json("run/findings.json")["findings"][0];
-        assert_eq!(finding["status"], "confirmed");
+        assert_eq!([&finding["id"], &finding["status"]], ["F-001", "unresolved"]);
         assert_eq!(finding["proposed_withdrawal"]["by"]["kind"], "model");
     }
 }

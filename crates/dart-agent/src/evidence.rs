@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use clap::Args;
 use collector_adapter::{Collection, Options};
-use dart_audit::{Chain, Outcome, Run};
+use dart_audit::{Chain, Outcome, Run, Scratch};
 use dart_case::Settings;
 use dart_core::{Evidence, Zone};
 use dart_sigma::{BuiltIn, RuleSet};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::failure::{Context, Failure, Result};
 use crate::terminal::Bar;
@@ -58,7 +57,7 @@ pub(crate) struct Opened {
     pub(crate) circumstances: Value,
     /// Set when the evidence came out of a container.
     collection: Option<Collection>,
-    _scratch: TempDir,
+    _scratch: Scratch,
 }
 
 fn zone(name: &str) -> std::result::Result<Zone, String> {
@@ -74,10 +73,11 @@ impl Rules {
     /// Warns if any rule is skipped.
     pub(crate) fn load(&self) -> Result<RuleSet> {
         let rules = self.load_quietly()?;
-        if !rules.skipped().is_empty() {
+        if let Some(first) = rules.skipped().first() {
+            let count = rules.skipped().len();
+            let first = dart_core::printable(&format!("{}: {}", first.file, first.reason));
             eprintln!(
-                "warning: {} rules cannot be used; `dart-agent rules check` gives the reasons",
-                rules.skipped().len()
+                "warning: {count} rules cannot be used, such as {first}; `dart-agent rules check` gives every reason"
             );
         }
         Ok(rules)
@@ -172,9 +172,9 @@ impl Reading {
         self.scratch.clone().unwrap_or_else(std::env::temp_dir)
     }
 
-    pub(crate) fn new_scratch(&self) -> Result<TempDir> {
+    pub(crate) fn new_scratch(&self) -> Result<Scratch> {
         let parent = self.scratch_parent();
-        let made = std::fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in("dart-", &parent));
+        let made = std::fs::create_dir_all(&parent).and_then(|()| Scratch::new_in(&parent));
         made.context(format_args!("cannot make a scratch folder in {}", parent.display()))
     }
 }

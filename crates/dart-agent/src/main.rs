@@ -24,6 +24,9 @@ mod workstation;
 use std::process::ExitCode;
 
 use clap::Parser;
+use commands::Command;
+use dart_audit::Scratch;
+use dart_audit::process::{self, Signals};
 
 /// Ingest makes many small allocations on every core.
 #[global_allocator]
@@ -34,7 +37,19 @@ fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|fault| {
         eprintln!("warning: a routine {}", dart_core::printable(&fault.to_string()))
     }));
-    match commands::Command::parse().run() {
+    process::finish_cleaning_up();
+    let command = Command::parse();
+    if !matches!(command, Command::Man(_) | Command::Rules(_)) {
+        process::keep_files_private();
+    }
+    match command {
+        // It must outlive the analysis, to end that one's programs.
+        Command::KeepPrograms => {}
+        Command::Mcp(_) => process::clean_up_on_signal(Signals::HangUp),
+        _ => process::clean_up_on_signal(Signals::All),
+    }
+    Scratch::remove_abandoned(&std::env::temp_dir());
+    match command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use dart_audit::{Chain, Conclusions, Ledger, Outcome, Review, Run};
+use dart_audit::{Chain, Conclusions, Ledger, Outcome, Review, Run, Scratch};
 use dart_case::{BlindSpot, Case};
+use dart_core::Masker;
 use dart_mcp::Dispatcher;
 use dart_report::Report;
 pub(crate) use intake::{ADDITION, INPUTS};
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::brief::Answers;
 use crate::evidence::{Opened, Reading, refuse_inside};
@@ -37,7 +37,7 @@ pub(crate) struct OpenRun {
 
 enum Origin {
     Ingested { _opened: Box<Opened> },
-    Reopened { before: Box<(Conclusions, Vec<BlindSpot>)>, _scratch: TempDir },
+    Reopened { before: Box<(Conclusions, Vec<BlindSpot>)>, _scratch: Scratch },
 }
 
 pub(crate) struct Sealed {
@@ -192,7 +192,9 @@ impl OpenRun {
         if !is_as_before {
             chain.write_json(Conclusions::FILE, &conclusions)?;
             chain.write_json(Summary::FILE, &summary)?;
-            chain.write_json(Answers::FILE, &Answers::of(case, &conclusions, &summary)?)?;
+            let mut answers = json!(Answers::of(case, &conclusions, &summary)?);
+            Masker::from_json(&json!(conclusions)).mask_json(&mut answers);
+            chain.write_json(Answers::FILE, &answers)?;
             Report::of(&Run::open(Some(&self.folder))?, case)?.write_into(chain.folder())?;
         }
         dart_case::discard_checkpoints(chain.folder())?;

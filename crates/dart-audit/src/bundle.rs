@@ -8,11 +8,10 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use tar::{Archive, Builder, EntryType, Header};
-use tempfile::TempDir;
 
 use crate::error::{AtPath, Result};
 use crate::lock::Lock;
-use crate::{AuditError, Roster, Run, Verified, files, verify};
+use crate::{AuditError, Roster, Run, Scratch, Verified, files, verify};
 
 /// The one folder that a bundle holds.
 pub(crate) const ROOT: &str = "run";
@@ -55,7 +54,7 @@ fn pack(folder: &Path, names: &[String], output: File) -> io::Result<()> {
         let (file, mut header) = (File::open(folder.join(name))?, Header::new_gnu());
         header.set_entry_type(EntryType::Regular);
         header.set_size(file.metadata()?.len());
-        header.set_mode(0o644);
+        header.set_mode(0o600);
         header.set_uid(0);
         header.set_gid(0);
         archive.append_data(&mut header, format!("{ROOT}/{name}"), file)?;
@@ -71,8 +70,8 @@ pub(crate) fn is_bundle(path: &Path) -> bool {
 }
 
 /// Unpacks into a private temporary folder.
-pub(crate) fn unpack(bundle: &Path) -> Result<TempDir> {
-    let folder = TempDir::with_prefix("dart-").at(&std::env::temp_dir())?;
+pub(crate) fn unpack(bundle: &Path) -> Result<Scratch> {
+    let folder = Scratch::new_in(&std::env::temp_dir()).at(&std::env::temp_dir())?;
     match unpack_into(File::open(bundle).at(bundle)?, folder.path()) {
         Ok(()) => Ok(folder),
         Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(error).at(folder.path()),

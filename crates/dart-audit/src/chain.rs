@@ -43,6 +43,7 @@ struct SoFar {
 struct Logged {
     segment: usize,
     is_call: bool,
+    has_own_method: bool,
     tool_name: String,
     outcome: Outcome,
     result_digest: String,
@@ -74,12 +75,14 @@ impl SoFar {
     }
 
     fn note(&mut self, segment: usize, entry: Entry) {
+        let has_own_method = !entry.args["method"].is_null();
         let (is_call, Entry { audit_id, tool_name, outcome, result_digest, entry_hash, .. }) =
             (entry.is_call(), entry);
         self.newest.insert(tool_name.clone(), audit_id.clone());
         self.head = entry_hash;
         self.stored.insert(result_digest.clone());
-        self.logged.insert(audit_id, Logged { segment, is_call, tool_name, outcome, result_digest });
+        self.logged
+            .insert(audit_id, Logged { segment, is_call, has_own_method, tool_name, outcome, result_digest });
     }
 }
 
@@ -209,6 +212,11 @@ impl Chain {
         let mut line = entry.canonical()?;
         line.push(b'\n');
         self.log.write_all(&line).at(&self.folder().join(LOG))
+    }
+
+    /// Whether a call set the thresholds of the trace that answered it.
+    pub(crate) fn has_own_method(&self, audit_id: &str) -> bool {
+        self.so_far.logged.get(audit_id).is_some_and(|logged| logged.has_own_method)
     }
 
     pub(crate) fn tool_of(&self, audit_id: &str) -> Option<&str> {

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::error::{AtPath, Result};
 use crate::files::{self, FORMAT, LOG, RESULTS};
-use crate::{AuditError, Conclusions, Entry, Roster, bundle};
+use crate::{AuditError, Conclusions, Entry, Roster, Scratch, bundle};
 
 /// `out/<tier>/<case>/<timestamp>`
 const DEEPEST_RUN: usize = 3;
@@ -19,7 +18,7 @@ pub struct Run {
     /// The run folder itself, then each addendum.
     segments: Vec<PathBuf>,
     /// Where a bundle was unpacked.
-    _unpacked: Option<TempDir>,
+    _unpacked: Option<Scratch>,
 }
 
 impl Run {
@@ -78,10 +77,15 @@ impl Run {
     /// Reads the newest version of one of the run's JSON files, unless a later release wrote it.
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         let missing = || AuditError::Unusable(format!("{} has no {name}", self.folder().display()));
-        let path = self.newest(name).ok_or_else(missing)?;
+        Self::read_file(&self.newest(name).ok_or_else(missing)?)
+    }
+
+    /// Reads a JSON file of any segment, unless a later release wrote it.
+    pub fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let damaged = |error| AuditError::Damaged(format!("{}: {error}", path.display()));
-        let content: Value = serde_json::from_slice(&fs::read(&path).at(&path)?).map_err(damaged)?;
-        refuse_newer(name, content["format"].as_u64().unwrap_or_default())?;
+        let content: Value = serde_json::from_slice(&fs::read(path).at(path)?).map_err(damaged)?;
+        refuse_newer(&name, content["format"].as_u64().unwrap_or_default())?;
         serde_json::from_value(content).map_err(damaged)
     }
 

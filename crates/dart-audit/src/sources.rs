@@ -6,7 +6,7 @@ use dart_core::{Evidence, FileEntry, Files, Manifest, sha256_of};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{AtPath, Result, damaged};
+use crate::error::{Result, damaged};
 use crate::files::sha256_of_file;
 use crate::{AuditError, Run};
 
@@ -76,8 +76,7 @@ impl Intake<'_> {
     }
 
     fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let path = self.run.segments()[self.segment].join(name);
-        Ok(serde_json::from_slice(&std::fs::read(&path).at(&path)?)?)
+        Run::read_file(&self.run.segments()[self.segment].join(name))
     }
 
     fn verify(&self, path: &Path) -> Result<Rehashed> {

@@ -83,6 +83,12 @@ impl Case {
                 "they are kept, and left out of the case's bounds",
             ),
             (
+                "unread",
+                self.brief().iter().flat_map(|brief| &brief.lists).map(|list| list.unread.len() as u64).sum(),
+                "Entries of the brief's indicator lists that were not searched for",
+                "brief.json lists them",
+            ),
+            (
                 "rules",
                 self.rules().skipped.len() as u64,
                 "Rules that could not be used",

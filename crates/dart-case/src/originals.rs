@@ -45,8 +45,11 @@ impl Originals {
     pub(crate) fn of(segments: &[PathBuf]) -> Result<Self> {
         let mut containers = BTreeMap::new();
         for (number, segment) in segments.iter().enumerate() {
-            let Ok(file) = File::open(segment.join(Run::COLLECTION)) else { continue };
-            let collection: Collection = serde_json::from_reader(BufReader::new(file))?;
+            let path = segment.join(Run::COLLECTION);
+            if !path.is_file() {
+                continue;
+            }
+            let collection: Collection = Run::read_file(&path)?;
             for part in collection.containers.into_iter().flat_map(|container| container.parts) {
                 let source = Run::evidence_prefix(number) + &part.source;
                 containers.entry(source.clone()).or_insert(Original { source, ..part });

@@ -16,6 +16,7 @@ mod secrets;
 mod shared;
 mod text;
 mod time;
+mod yaml;
 mod zone;
 
 pub use address::{Addresser, StoredRecord};
@@ -33,4 +34,5 @@ pub use secrets::{MASK, Masker};
 pub use shared::Shared;
 pub use text::{escape_bytes, printable, printable_json};
 pub use time::Time;
+pub use yaml::yaml_slip;
 pub use zone::{Zone, ZoneSource};

@@ -116,7 +116,14 @@ impl FromStr for Time {
     type Err = NotATime;
 
     fn from_str(text: &str) -> Result<Self, NotATime> {
-        text.parse().ok().and_then(Self::from_timestamp).ok_or_else(|| NotATime(text.to_owned()))
+        // Reports and people name the zone, as in `2024-03-01 09:15:02 UTC`.
+        let with_named_zone = || {
+            let text = text.trim().to_uppercase();
+            let (clock, offset) = text.split_once("UTC").or_else(|| text.split_once("GMT"))?;
+            format!("{}{}", clock.trim_end(), if offset.is_empty() { "Z" } else { offset }).parse().ok()
+        };
+        let timestamp = text.parse().ok().or_else(with_named_zone);
+        timestamp.and_then(Self::from_timestamp).ok_or_else(|| NotATime(text.to_owned()))
     }
 }
 

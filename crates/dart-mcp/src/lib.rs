@@ -16,6 +16,7 @@ pub use confinement::{Confinement, confine_thread};
 pub use dispatcher::{Call, Dispatcher};
 pub use outside::{KEEPER, Program, Replayed, Workstation, keep_programs, unexamined};
 pub use server::{Casework, Client, HttpEndpoint, METHOD, Profile, serve};
-pub use suggest::{did_you_mean, with_suggestion};
+pub use suggest::{did_you_mean, slip_for, with_suggestion};
 pub use tool::Tool;
+pub use tools::members::{declared_members, usual_group_members, usual_record_fields};
 pub use tools::{tool, tools};

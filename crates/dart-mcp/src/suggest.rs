@@ -1,6 +1,7 @@
 //! Helps with a misspelt name.
 
 const LEAST_LIKENESS: f64 = 0.7;
+const MIN_SLIPPED_BYTES: usize = 4;
 
 /// Such as "; did you mean `limit`?", or nothing when no known name is close.
 pub fn did_you_mean<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> String {
@@ -9,6 +10,18 @@ pub fn did_you_mean<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) ->
         Some((_, closest)) => format!("; did you mean `{closest}`?"),
         None => String::new(),
     }
+}
+
+/// The known name that an unknown one is one slip of the fingers away from, where any name might exist.
+pub fn slip_for<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    // Short names differ by one letter, and numbered ones by a digit, without any slip.
+    let is_slip = |candidate: &&str| {
+        candidate.len() >= MIN_SLIPPED_BYTES
+            && !name.ends_with(|last: char| last.is_ascii_digit())
+            && strsim::damerau_levenshtein(name, candidate) == 1
+    };
+    let known: Vec<_> = known.into_iter().collect();
+    if known.contains(&name) { None } else { known.into_iter().find(is_slip) }
 }
 
 /// Shortens serde's "unknown field `a`, expected one of `b`, `c`" to the likeliest of them.

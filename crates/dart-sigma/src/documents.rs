@@ -1,5 +1,6 @@
 //! Reads one file into rules, correlations, filters and tuning.
 
+use dart_core::yaml_slip;
 use rsigma_parser::{CorrelationRule, FilterRule, FilterRuleTarget, LogSource, SigmaCollection};
 
 use crate::field_test::Condition;
@@ -69,12 +70,19 @@ impl Documents {
     pub fn read(file: &RuleFile) -> Self {
         let mut documents = Self::default();
         match file.text.as_deref().map(|text| text.trim_start_matches('\u{feff}')) {
+            Ok(text) if text.trim().is_empty() => {
+                documents.skipped.push(Skipped::new(&file.name, "", "the file is empty"))
+            }
             Ok(text) if text.lines().any(|line| line.starts_with("tuning:")) => {
                 documents.tuning = tuning::read(file, text, &mut documents.skipped);
             }
             Ok(text) => match rsigma_parser::parse_sigma_yaml(text) {
                 Ok(collection) => documents.add(file, text, collection),
-                Err(error) => documents.skipped.push(Skipped::new(&file.name, "", error.to_string())),
+                Err(error) => documents.skipped.push(Skipped::new(
+                    &file.name,
+                    "",
+                    format!("{error}{}", yaml_slip(text)),
+                )),
             },
             Err(reason) => documents.skipped.push(Skipped::new(&file.name, "", reason)),
         }
@@ -84,7 +92,12 @@ impl Documents {
     fn add(&mut self, file: &RuleFile, text: &str, collection: SigmaCollection) {
         for error in &collection.errors {
             if !REMARKS.iter().any(|remark| error.starts_with(remark)) {
-                self.skipped.push(Skipped::new(&file.name, lost_title(text, &collection), error));
+                let slip = if error.starts_with("YAML") { yaml_slip(text) } else { String::new() };
+                self.skipped.push(Skipped::new(
+                    &file.name,
+                    lost_title(text, &collection),
+                    format!("{error}{slip}"),
+                ));
             }
         }
         for mut parsed in collection.rules {

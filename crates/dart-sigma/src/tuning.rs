@@ -1,6 +1,6 @@
 //! Level changes and exceptions, kept beside the rules so that those stay unedited.
 
-use dart_core::Level;
+use dart_core::{Level, yaml_slip};
 use serde::{Deserialize, Serialize};
 
 use crate::correct;
@@ -49,7 +49,7 @@ struct Entry {
 
 pub(crate) fn read(file: &RuleFile, text: &str, skipped: &mut Vec<Skipped>) -> Vec<Tuning> {
     let entries = serde_yaml::from_str(text).map(|file: TuningFile| file.tuning).unwrap_or_else(|error| {
-        skipped.push(Skipped::new(&file.name, "", error.to_string()));
+        skipped.push(Skipped::new(&file.name, "", format!("{error}{}", yaml_slip(text))));
         Vec::new()
     });
     let checked = entries.into_iter().filter_map(|entry| {

@@ -2,7 +2,7 @@
 
 use dart_core::Time;
 use dart_core::identity::file_name;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::filter::Condition;
 use crate::timeline::Result;
@@ -22,8 +22,16 @@ pub struct Expected {
     /// A text within the command line.
     pub command_line: Option<String>,
     pub address: Option<String>,
+    #[serde(default, deserialize_with = "as_reported")]
     pub from: Option<Time>,
+    #[serde(default, deserialize_with = "as_reported")]
     pub to: Option<Time>,
+}
+
+/// Reports print times in UTC, often without saying so beside each.
+fn as_reported<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Option<Time>, D::Error> {
+    let read = |text: String| text.parse().or_else(|error| format!("{text} UTC").parse().map_err(|_| error));
+    Option::deserialize(deserializer)?.map(read).transpose().map_err(serde::de::Error::custom)
 }
 
 /// Who did what in one record.
@@ -63,7 +71,8 @@ impl Expected {
             && agree(&self.command_line, &act.command_line, |wanted, own| own.contains(wanted))
             && agree(&self.address, &act.address, |wanted, own| own.trim_start_matches("::ffff:") == wanted)
             && self.from.is_none_or(|from| act.time.is_some_and(|time| from <= time))
-            && self.to.is_none_or(|to| act.time.is_some_and(|time| time <= to))
+            // A report leaves out the fraction of the last record's second.
+            && self.to.is_none_or(|to| act.time.is_some_and(|time| time.unix_seconds() <= to.unix_seconds()))
     }
 }
 

@@ -107,6 +107,11 @@ pub struct Filter {
     pub refs: Many<String>,
 }
 
+impl Filter {
+    /// The columns that `equals` and `contains` can name beside the shared ones.
+    pub const COLUMNS: [&str; COLUMNS.len()] = COLUMNS;
+}
+
 /// A piece of SQL, and the values for its `?` marks.
 #[derive(Default)]
 pub struct Condition {

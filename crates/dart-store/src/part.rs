@@ -12,13 +12,15 @@ use arrow_array::{ArrayRef, RecordBatch};
 use dart_core::{Record, Shared, Value};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, ZstdLevel};
-use parquet::file::metadata::KeyValue;
+use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use crate::links::{Links, Traffic, gist, stated_time};
-use crate::timeline::Result;
+use crate::timeline::{Result, TimelineError};
 
-const FORMAT: &str = "1";
+/// Raised whenever a column is added, removed or changes its meaning.
+const FORMAT: u32 = 1;
+const FORMAT_KEY: &str = "dart.format";
 /// Small groups keep the writer's memory low, and let a query skip most of a part.
 const GROUP_ROWS: usize = 16_384;
 const GROUP_BYTES: usize = 8 << 20;
@@ -47,7 +49,7 @@ impl PartWriter {
             .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_column_statistics_enabled("fields".into(), EnabledStatistics::None)
-            .set_key_value_metadata(Some(vec![KeyValue::new("dart.format".into(), FORMAT.to_owned())]));
+            .set_key_value_metadata(Some(vec![KeyValue::new(FORMAT_KEY.into(), FORMAT.to_string())]));
         let properties = MOSTLY_DISTINCT
             .iter()
             .fold(plain, |all, name| all.set_column_dictionary_enabled((*name).into(), false));
@@ -81,6 +83,20 @@ impl PartWriter {
         self.write_group()?;
         self.writer.close()?;
         Ok(())
+    }
+}
+
+/// Refuses a part whose columns this release could misread.
+pub(crate) fn check_format(part: &Path) -> Result<()> {
+    let metadata = ParquetMetaDataReader::new().parse_and_finish(&File::open(part)?)?;
+    let mut stated = metadata.file_metadata().key_value_metadata().into_iter().flatten();
+    let stated =
+        stated.find(|pair| pair.key == FORMAT_KEY).and_then(|pair| pair.value.as_ref()?.parse().ok());
+    let part = part.to_owned();
+    match stated {
+        Some(format) if format <= FORMAT => Ok(()),
+        Some(format) => Err(TimelineError::NewerFormat { part, format, known: FORMAT }),
+        None => Err(TimelineError::NotAPart(part)),
     }
 }
 

@@ -28,6 +28,10 @@ pub enum TimelineError {
     Query(#[from] duckdb::Error),
     #[error("the timeline holds a record that cannot be read: {0}")]
     Json(#[from] serde_json::Error),
+    #[error("{} is in format {format}, and this release reads up to format {known}; use a newer release", part.display())]
+    NewerFormat { part: PathBuf, format: u32, known: u32 },
+    #[error("{} states no format, so it is not a part of a timeline", .0.display())]
+    NotAPart(PathBuf),
     /// The caller's own SQL is mistaken or not allowed.
     #[error("{0}")]
     Refused(String),
@@ -66,6 +70,7 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn open(parts: &[PathBuf], scratch: &Path) -> Result<Self> {
+        parts.iter().try_for_each(|part| crate::part::check_format(part))?;
         let config = Config::default()
             .enable_autoload_extension(false)?
             .max_memory(MEMORY_LIMIT)?

@@ -6,11 +6,14 @@ use dart_store::{Indicator, IndicatorKind};
 use regex::Regex;
 use serde_json::Value;
 
-use super::lists::{Listed, kind_named, typed};
+use super::labels::{kind_named, typed};
+use super::lists::Listed;
 
-/// One equality of a STIX pattern: the object's type, the path within it, and the value.
-static EQUALITY: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"([a-z0-9-]+):([\w.'*\[\]-]+)\s*=\s*'((?:[^'\\]|\\.)*)'").ok());
+/// One equality or `IN` of a STIX pattern: the object's type, the path within it, and the quoted values.
+static EQUALITY: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"([a-z0-9-]+):([\w.'*\[\]-]+)(?:\s*=|\s+IN\s*\()((?:\s*'(?:[^'\\]|\\.)*'\s*,?)+)").ok()
+});
+static QUOTED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"'((?:[^'\\]|\\.)*)'").ok());
 
 pub(super) fn read(document: &Value) -> Listed {
     let mut listed = Listed::default();
@@ -43,8 +46,12 @@ fn of_pattern(pattern: &str) -> Vec<Indicator> {
     // A name that counts only together with something else would match too much alone.
     let is_compound = pattern.contains(" AND ") || pattern.contains(" FOLLOWEDBY ");
     let equalities = EQUALITY.iter().flat_map(|equality| equality.captures_iter(pattern));
-    let indicators = equalities.filter_map(|equality| {
-        let (_, [object, path, value]) = equality.extract();
+    let compared = equalities.flat_map(|equality| {
+        let (_, [object, path, values]) = equality.extract();
+        let values = QUOTED.iter().flat_map(move |quoted| quoted.captures_iter(values));
+        values.map(move |value| (object, path, value.extract::<1>().1[0]))
+    });
+    let indicators = compared.filter_map(|(object, path, value)| {
         let value = value.replace(r"\'", "'").replace(r"\\", r"\");
         match (object, path) {
             ("file", _) if path.starts_with("hashes.") => Indicator::of_kind(IndicatorKind::Hash, &value),

@@ -2,7 +2,10 @@
 
 mod answers;
 mod feeds;
+mod labels;
+mod lines;
 mod lists;
+mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -12,7 +15,7 @@ use std::path::Path;
 pub(crate) use answers::Answers;
 use dart_audit::{Chain, Run};
 use dart_case::{Brief, IndicatorList, Question, QuestionKind};
-use dart_core::{decode_text, printable, sha256_of};
+use dart_core::{decode_text, printable, sha256_of, yaml_slip};
 use dart_mcp::with_suggestion;
 use dart_store::{Expected, Indicator, IndicatorKind};
 use serde::Deserialize;
@@ -63,8 +66,9 @@ impl Briefing {
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let bytes = read(path)?;
         let refuse = |reason: String| Failure::Unusable(format!("{}: {reason}", path.display()));
-        let written: Written = serde_yaml::from_str(&decode_text(&bytes))
-            .map_err(|error| refuse(with_suggestion(&error.to_string())))?;
+        let text = decode_text(&bytes);
+        let written: Written = serde_yaml::from_str(&text)
+            .map_err(|error| refuse(with_suggestion(&error.to_string()) + &yaml_slip(&text)))?;
         written.expected.iter().try_for_each(check).map_err(refuse)?;
         let mut indicators = indicators(&written.indicators).map_err(refuse)?;
         let mut lists = Vec::new();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dart_audit::Run;
-use dart_case::{BlindSpot, RulesUsed};
+use dart_case::{BlindSpot, Case, RulesUsed};
 use serde_json::json;
 
 use super::analyze::DEFAULT_ITERATIONS;
@@ -41,6 +41,8 @@ impl Add {
         Voice::Phases.adopt();
         let run = OpenRun::recover(Some(&self.run))?;
         refuse_inside(&self.evidence, run.folder(), "the run folder", "RUN")?;
+        // A run that this release cannot read is refused before anything is added to it.
+        Case::open(&run, self.reading.new_scratch()?.path())?;
         let playbook = Playbook::of_run(&run)?.map_or_else(|| Playbook::load(None), Ok)?;
         let (rules, pauses) = (rules_of(&run)?, Pauses::upholding(&run)?);
         let Summary { identity: before, blind_spots, .. } = run.read(Summary::FILE)?;

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use dart_audit::Scratch;
 use dart_case::Case;
 use dart_core::{Time, printable_json};
 use dart_report::{Origin, Report, ReportError, TimelineFormat, write_timeline};
@@ -67,13 +68,20 @@ impl Export {
         if self.from.or(self.to).is_some() && !matches!(self.format, Format::Timeline | Format::Timesketch) {
             return Err(Failure::Unusable("--from and --to apply only to timeline and timesketch".into()));
         }
-        let Some(path) = &self.output else { return self.write(io::stdout().lock()) };
+        let Some(path) = &self.output else {
+            if !matches!(self.format, Format::Schema) {
+                // A file system without permissions is no reason to fail.
+                let _ = make_redirection_private();
+            }
+            return self.write(io::stdout().lock());
+        };
         let cannot_write = format!("cannot write {}", path.display());
         if path.exists() {
             return Err(Failure::Unusable(format!("{cannot_write}: it exists already")));
         }
         // The file gets its name last, so an interrupted export never looks complete.
-        let mut unfinished = NamedTempFile::new_in(folder_outside_runs(path)?).context(&cannot_write)?;
+        let scratch = Scratch::new_in(&folder_outside_runs(path)?).context(&cannot_write)?;
+        let mut unfinished = NamedTempFile::new_in(scratch.path()).context(&cannot_write)?;
         self.write(&mut unfinished)?;
         unfinished.persist_noclobber(path).map(drop).context(cannot_write)
     }
@@ -137,6 +145,21 @@ impl Export {
         }
         Ok(())
     }
+}
+
+/// After `> FILE` it is the shell that made the file, which other accounts can usually read.
+fn make_redirection_private() -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::fd::AsFd;
+        use std::os::unix::fs::PermissionsExt;
+        let file = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
+        let state = file.metadata()?;
+        if state.is_file() && state.len() == 0 {
+            file.set_permissions(PermissionsExt::from_mode(state.permissions().mode() & 0o700))?;
+        }
+    }
+    Ok(())
 }
 
 /// Lets a closed pipe end the command quietly.

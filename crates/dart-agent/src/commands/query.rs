@@ -6,13 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use dart_case::Case;
 use dart_core::printable_json;
-use dart_store::Page;
+use dart_store::TimelineError;
 
 use crate::evidence::Reading;
 use crate::failure::Result;
 use crate::run::verified;
-
-const MAX_ROWS: usize = 1_000;
 
 #[derive(Args)]
 pub(crate) struct Query {
@@ -27,16 +25,14 @@ impl Query {
         let (run, _) = verified(self.run.as_deref())?;
         let scratch = Reading::default().new_scratch()?;
         let case = Case::open(&run, scratch.path())?;
-        let found = case.timeline().query(&self.sql, Page { offset: 0, limit: MAX_ROWS })?;
         let mut out = BufWriter::new(io::stdout().lock());
-        for row in &found.rows {
-            writeln!(out, "{}", printable_json(&serde_json::to_string(row)?))?;
+        match case
+            .timeline()
+            .query_all(&self.sql, |row| writeln!(out, "{}", printable_json(&row.to_string())))
+        {
+            // A closed pipe ends the command quietly.
+            Err(TimelineError::Io(error)) => Err(error.into()),
+            ended => Ok(ended.map(|()| out.flush())??),
         }
-        out.flush()?;
-        if found.has_more {
-            let shown = found.rows.len();
-            eprintln!("warning: only the first {shown} rows are shown; narrow the query, or use OFFSET");
-        }
-        Ok(())
     }
 }

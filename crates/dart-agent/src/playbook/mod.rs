@@ -7,9 +7,11 @@ mod engine;
 mod expressions;
 mod language;
 mod lines;
+mod members;
 mod parse;
 mod progress;
 mod results;
+mod shape;
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -20,6 +22,7 @@ use dart_case::BlindSpot;
 use dart_mcp::{Dispatcher, did_you_mean};
 pub(crate) use engine::describe;
 use language::Document;
+use parse::Members;
 pub(crate) use progress::{Line, Progress};
 
 use crate::failure::{Context, Failure, Result};
@@ -45,9 +48,9 @@ pub(crate) struct Playbook {
 impl Playbook {
     pub(crate) const FILE: &str = "playbook.yaml";
 
-    /// The playbook that a run kept, if it ran one.
+    /// The playbook that a run kept, if it ran one. The run has gone by it, so its fields are not checked again.
     pub(crate) fn of_run(run: &Run) -> Result<Option<Self>> {
-        run.newest(Self::FILE).map(|path| Self::load(Some(&path))).transpose()
+        run.newest(Self::FILE).map(|path| Self::parse(&path, read(&path)?, Members::Trusted)).transpose()
     }
 
     pub(crate) fn keep(&self, segment: &Path) -> Result<()> {
@@ -60,8 +63,14 @@ impl Playbook {
         let built_in = BUILT_IN
             .iter()
             .find(|(name, _)| path == Path::new(name) && (choice.is_none() || !path.is_file()));
-        let text = built_in.map_or_else(|| read(path), |(_, text)| Ok((*text).to_owned()))?;
-        let document = parse::parse(&text).map_err(|faults| {
+        match built_in {
+            Some((_, text)) => Self::parse(path, (*text).to_owned(), Members::Trusted),
+            None => Self::parse(path, read(path)?, Members::Checked),
+        }
+    }
+
+    fn parse(path: &Path, text: String, members: Members) -> Result<Self> {
+        let document = parse::parse(&text, members).map_err(|faults| {
             let listed = faults.iter().map(|(line, message)| format!("{}:{line}: {message}", path.display()));
             Failure::Unusable(listed.collect::<Vec<_>>().join("\n"))
         })?;

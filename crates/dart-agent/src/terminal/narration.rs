@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use anstyle::Style;
-use dart_core::printable;
+use dart_core::{Masker, printable};
 
 use crate::playbook::Line;
 
@@ -32,7 +32,7 @@ impl Voice {
 /// Tells of progress, in colour only where that is wanted.
 pub(super) fn tell(style: Style, text: &str) {
     if matches!(Voice::current(), Some(Voice::Phases | Voice::Explain)) {
-        anstream::eprintln!("{style}{}{style:#}", printable(text));
+        anstream::eprintln!("{style}{}{style:#}", printable(&Masker::default().mask(text)));
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use dart_audit::Scratch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
@@ -86,7 +87,8 @@ impl Jobs {
         }
         let uploads = self.runs.join("uploads");
         fs::create_dir_all(&uploads)?;
-        let mut unfinished = NamedTempFile::new_in(&uploads)?;
+        let scratch = Scratch::new_in(&uploads)?;
+        let mut unfinished = NamedTempFile::new_in(scratch.path())?;
         io::copy(body, &mut unfinished)?;
         if body.limit() > 0 {
             return Err(Failure::Unusable("the upload was cut short".into()).into());

@@ -4,13 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use dart_audit::{Review, Run};
+use dart_audit::{Review, Run, Scratch};
 use dart_case::Case;
 use dart_report::Report;
 use dart_store::{Filter, Page};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use super::http::{Answered, Response};
 use crate::evidence::Reading;
@@ -32,7 +31,7 @@ pub(super) struct Runs {
 struct Searchable {
     segments: Vec<PathBuf>,
     case: Case,
-    _scratch: TempDir,
+    _scratch: Scratch,
 }
 
 #[derive(Deserialize)]

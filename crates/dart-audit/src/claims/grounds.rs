@@ -75,13 +75,17 @@ impl Grounds {
 
     /// Whether the trace reached the same conclusion: the records are a whole step of an incident, and the
     /// claim rates that step no higher than the trace does.
-    pub(super) fn corroborates(&self, severity: Severity, status: Status) -> bool {
+    pub(super) fn corroborates(&self, chain: &Chain, severity: Severity, status: Status) -> bool {
+        // A caller that chooses the thresholds can have anything confirmed.
+        if self.cited.iter().any(|cited| chain.has_own_method(&cited.audit_id)) {
+            return false;
+        }
         let is_of_incident = self.traced().is_some_and(|step| step.incident.is_some());
         let Some(step) = self.groups.first().filter(|_| is_of_incident) else { return false };
         let own_severity = step.about.get("severity").and_then(|own| Severity::deserialize(own).ok());
         let own_status = step.about.get("status").and_then(|own| Status::deserialize(own).ok());
         own_severity.is_some_and(|own| severity <= own)
-            && (status != Status::Confirmed || own_status.is_none_or(|own| own == status))
+            && (status != Status::Confirmed || own_status == Some(status))
     }
 
     pub(super) fn record_count(&self) -> u64 {

@@ -50,7 +50,7 @@ pub(super) fn validate(
     let rules = grounds.groups.iter().flat_map(|group| &group.rules).filter(|rule| credited.insert(&rule.id));
     let traced = grounds.traced();
     let is_inferred = !premises.is_empty() || traced.as_ref().is_some_and(|step| step.is_inferred);
-    let is_proposal = caller.only_proposes() && !grounds.corroborates(claim.severity, claim.status);
+    let is_proposal = caller.only_proposes() && !grounds.corroborates(chain, claim.severity, claim.status);
     Ok(Finding {
         id: format!("F-{:03}", findings.len() + 1),
         title: claim.title,

@@ -1,6 +1,6 @@
 //! Only what the cited records bear out is accepted.
 
-use dart_audit::{AuditError, Finding, Grounding, Ledger, Status};
+use dart_audit::{AuditError, Caller, Finding, Grounding, Ledger, Outcome, Status};
 use serde_json::{Value, from_value, json};
 
 fn cite(audit_id: &str, reference: &str) -> Value {
@@ -125,4 +125,34 @@ fn an_entry_that_replay_takes_on_trust_grounds_nothing() {
     let refusal =
         Ledger::default().submit(&chain, claim(json!({ "evidence": cite(&reply, "r1") }))).unwrap_err();
     assert!(refusal.to_string().contains("not the call of a tool"));
+}
+
+#[test]
+fn a_clients_claim_is_confirmed_only_as_far_as_the_default_trace_confirms_its_step() {
+    let status = |arguments: Value, changes: Value, severity: &str| {
+        let (_folder, mut chain) = crate::open_run();
+        let record = |reference: &str| {
+            json!({
+                "ref": reference, "artifact": "evtx", "source": "a.evtx", "locator": "", "host": null, "time": null,
+                "time_kind": "logged", "fields": {},
+            })
+        };
+        let mut step = json!({ "count": 1, "refs": ["r1"], "traced": { "incident": "I-1" }, "severity": "high", "status": "confirmed" });
+        step.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        let answer =
+            json!({ "records": [record("r1"), record("r2")], "groups": [step], "sources": { "a.evtx": "" } });
+        let call = chain.append("get_steps", arguments, Outcome::Ok, &answer).unwrap();
+        let mut ledger = Ledger::default();
+        ledger.set_caller(Caller::client("test"));
+        let asked = json!({ "severity": severity, "status": "confirmed", "evidence": cite(&call, "r1") });
+        ledger.submit(&chain, claim(asked)).unwrap().status
+    };
+    assert_eq!(status(json!({}), json!({}), "high"), Status::Confirmed);
+    assert_eq!(status(json!({}), json!({}), "critical"), Status::Unresolved);
+    assert_eq!(status(json!({ "method": { "confirm_at": 0 } }), json!({}), "high"), Status::Unresolved);
+    for lesser in
+        [json!({ "status": "unresolved" }), json!({ "traced": {} }), json!({ "refs": ["r1", "r2"] })]
+    {
+        assert_eq!(status(json!({}), lesser, "high"), Status::Unresolved);
+    }
 }

@@ -148,6 +148,22 @@ impl Endpoint {
     }
 }
 
+/// Whether it names a private address, or a machine under one of the brief's own domains.
+fn is_own(indicator: &Indicator, case: &Case) -> bool {
+    let url = indicator.value.parse::<Uri>().ok().filter(|_| indicator.kind == IndicatorKind::Url);
+    let bare = || indicator.value.split(['/', '?']).next().unwrap_or_default();
+    let name = url.as_ref().and_then(Uri::host).unwrap_or_else(bare).trim_matches(['[', ']']).to_lowercase();
+    match name.parse() {
+        Ok(address) => !dart_core::identity::is_public(address),
+        Err(_) => {
+            let briefed =
+                case.brief().into_iter().flat_map(|brief| &brief.own_domains).map(|own| own.to_lowercase());
+            let mut own = briefed.chain(["internal", "lan", "local"].map(str::to_owned));
+            own.any(|own| format!(".{name}").ends_with(&format!(".{own}")))
+        }
+    }
+}
+
 pub(super) fn look_up(
     tool: &str,
     args: Value,
@@ -165,6 +181,9 @@ pub(super) fn look_up(
     let Some(indicator) = Indicator::parse(&indicator).filter(is_public) else {
         return refuse(format!("{indicator:?} is not an address, a domain, a URL or a hash"));
     };
+    if is_own(&indicator, case) {
+        return refuse(format!("{:?} is the organisation's own, so it is not sent", indicator.value));
+    }
     if Masker::default().mask(&indicator.value) != indicator.value {
         return refuse(
             "the URL holds a password or a token, so it is not sent; look up its domain".to_owned(),

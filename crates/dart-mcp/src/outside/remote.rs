@@ -62,7 +62,7 @@ impl Remote {
         };
         let flags =
             [("evidence", &self.evidence), ("workstation", &self.workstation)].into_iter().filter_map(flag);
-        let command = format!("dart-agent mcp{}", flags.collect::<String>());
+        let command = format!("dart-agent mcp --show-secrets{}", flags.collect::<String>());
         Wire::over_ssh(self.ssh.as_deref().unwrap_or_default(), &command, workstation.longest_run())
     }
 

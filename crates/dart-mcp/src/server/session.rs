@@ -3,6 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use dart_audit::{Caller, Outcome};
+use dart_core::Masker;
 use dart_store::Page;
 use serde_json::{Map, Value, json};
 
@@ -100,7 +101,15 @@ impl Session {
     }
 
     pub(super) fn output(&self, path: &str) -> Result<String, String> {
-        output_resource(&*self.case.dispatcher()?, path).ok_or_else(|| format!("there is no output {path}"))
+        let output = output_resource(&*self.case.dispatcher()?, path);
+        let output = output.ok_or_else(|| format!("there is no output {path}"))?;
+        // It is checked against its hash, so it is given whole or not at all.
+        let bytes = hex::decode(&output).unwrap_or_else(|_| output.clone().into());
+        let text = String::from_utf8_lossy(&bytes);
+        if self.secrets == Secrets::Masked && Masker::default().mask(&text) != text {
+            return Err(format!("the output {path} holds a password; start this server with --show-secrets"));
+        }
+        Ok(output)
     }
 
     fn timeline_schema(&self) -> Result<String, String> {

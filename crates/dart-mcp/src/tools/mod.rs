@@ -11,6 +11,7 @@ mod inventory;
 mod leads;
 mod ledger;
 mod logons;
+pub(crate) mod members;
 mod pivot;
 mod processes;
 mod scope;

@@ -21,6 +21,32 @@ pub struct Rows {
 
 impl Timeline {
     pub fn query(&self, statement: &str, page: Page) -> Result<Rows> {
+        let mut found = Rows { rows: Vec::new(), has_more: false };
+        let mut bytes = 0;
+        let one_more = Page { limit: page.limit.saturating_add(1), ..page };
+        self.visit_rows(statement, one_more, |text| {
+            bytes += text.len();
+            found.has_more =
+                found.rows.len() == page.limit || bytes > LARGEST_PAGE_BYTES && !found.rows.is_empty();
+            if !found.has_more {
+                found.rows.push(row_of(text)?);
+            }
+            Ok(!found.has_more)
+        })?;
+        Ok(found)
+    }
+
+    /// Visits every row of a query, however many there are.
+    pub fn query_all(
+        &self,
+        statement: &str,
+        mut visit: impl FnMut(Value) -> std::io::Result<()>,
+    ) -> Result<()> {
+        self.visit_rows(statement, Page::ALL, |text| Ok(visit(row_of(text)?).map(|()| true)?))
+    }
+
+    /// Goes on while `visit` gives true.
+    fn visit_rows(&self, statement: &str, page: Page, visit: impl FnMut(&str) -> Result<bool>) -> Result<()> {
         if statement.len() > LONGEST_STATEMENT {
             return Err(TimelineError::Refused(format!(
                 "the statement is longer than the limit of {LONGEST_STATEMENT} bytes"
@@ -32,7 +58,7 @@ impl Timeline {
                 .query_row("SELECT json_serialize_sql(?::VARCHAR)::VARCHAR", [statement], |row| row.get(0))?;
         let tree = serde_json::from_str(&tree).map_err(|_| "the statement is nested too deeply".to_owned());
         tree.and_then(|tree| gate::admit(&tree)).map_err(TimelineError::Refused)?;
-        page_of(&database, statement, page).map_err(|error| match error {
+        run(&database, statement, page, visit).map_err(|error| match error {
             TimelineError::Query(mistake) => TimelineError::Refused(mistake.to_string()),
             other => other,
         })
@@ -56,22 +82,30 @@ impl Timeline {
 }
 
 /// The statement is bound as a value, so it cannot change the text around it.
-fn page_of(database: &Connection, statement: &str, Page { offset, limit }: Page) -> Result<Rows> {
+fn run(
+    database: &Connection,
+    statement: &str,
+    Page { offset, limit }: Page,
+    mut visit: impl FnMut(&str) -> Result<bool>,
+) -> Result<()> {
+    let limit = u32::try_from(limit).map_or("ALL".to_owned(), |limit| limit.to_string());
     let wrapped = format!(
-        "SELECT left(to_json(dart_row)::VARCHAR, {LARGEST_PAGE_BYTES} + 1) FROM query(?) dart_row LIMIT {} OFFSET {offset}",
-        limit.saturating_add(1)
+        "SELECT left(to_json(dart_row)::VARCHAR, {LARGEST_PAGE_BYTES} + 1) FROM query(?) dart_row LIMIT {limit} OFFSET {offset}"
     );
     let mut prepared = database.prepare(&wrapped)?;
-    let (mut found, mut rows, mut bytes) = (prepared.query([statement])?, Vec::new(), 0);
+    let mut found = prepared.query([statement])?;
     while let Some(row) = found.next()? {
-        let text: String = row.get(0)?;
-        bytes += text.len();
-        if rows.len() == limit || bytes > LARGEST_PAGE_BYTES && !rows.is_empty() {
-            return Ok(Rows { rows, has_more: true });
+        if !visit(&row.get::<_, String>(0)?)? {
+            break;
         }
-        let unusable =
-            format!("a row is larger than the limit of {LARGEST_PAGE_BYTES} bytes, or holds NaN or infinity");
-        rows.push(serde_json::from_str(&text).map_err(|_| TimelineError::Refused(unusable))?);
     }
-    Ok(Rows { rows, has_more: false })
+    Ok(())
+}
+
+fn row_of(text: &str) -> Result<Value> {
+    serde_json::from_str(text).map_err(|_| {
+        TimelineError::Refused(format!(
+            "a row is larger than the limit of {LARGEST_PAGE_BYTES} bytes, or holds NaN or infinity"
+        ))
+    })
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser};
-use dart_audit::{AuditError, Run, SigningKey};
+use dart_audit::{AuditError, Run, Scratch, SigningKey, process};
 use dart_core::{printable, printable_json};
 
 /// Check an Agentic-DART run, and follow its findings to the evidence.
@@ -85,7 +85,15 @@ impl RunArg {
 }
 
 fn main() -> ExitCode {
-    let output = match Command::parse() {
+    process::finish_cleaning_up();
+    let command = Command::parse();
+    // A public key is meant for others, and the secret key's file is private anyway.
+    if !matches!(command, Command::Keygen { .. }) {
+        process::keep_files_private();
+    }
+    process::clean_up_on_signal(process::Signals::All);
+    Scratch::remove_abandoned(&std::env::temp_dir());
+    let output = match command {
         Command::Verify(verify) => verify.run().map(text),
         Command::Trace { finding, run } => run.open().and_then(|run| trace::trace(&run, &finding)).map(text),
         Command::Lookup { audit_id, run } => run.open().and_then(|run| lookup(&run, &audit_id)),

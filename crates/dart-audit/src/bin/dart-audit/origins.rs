@@ -48,11 +48,7 @@ impl Origins {
     pub(crate) fn of(run: &Run) -> Result<Self, AuditError> {
         let paths =
             run.segments().iter().map(|segment| segment.join(Run::COLLECTION)).filter(|path| path.is_file());
-        let read = |path: std::path::PathBuf| {
-            let parsed = std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-            parsed.map_err(|error| AuditError::Damaged(format!("{}: {error}", path.display())))
-        };
-        paths.map(read).collect::<Result<_, _>>().map(Self)
+        paths.map(|path| Run::read_file(&path)).collect::<Result<_, _>>().map(Self)
     }
 
     /// Nothing, for evidence that came as plain files.
