@@ -148,7 +148,7 @@ impl Engine<'_> {
         if held_back > 0 {
             self.log(
                 "report",
-                format!("{held_back} low drafts stay leads, which get_leads and follow_leads list."),
+                format!("{held_back} low drafts stay leads, which get_steps lists."),
                 None,
             )?;
         }

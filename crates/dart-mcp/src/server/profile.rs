@@ -11,10 +11,11 @@ use crate::prepared::Prepared;
 use crate::{Access, Call, Dispatcher, Tool, tools};
 
 /// Enough to reach every record and to report.
-const COMPACT: [&str; 16] = [
+const COMPACT: [&str; 18] = [
     "finish_case",
     "follow_leads",
     "get_coverage",
+    "get_incidents",
     "get_inventory",
     "get_leads",
     "get_process_tree",
@@ -28,6 +29,7 @@ const COMPACT: [&str; 16] = [
     "search_records",
     "stack_records",
     "submit_finding",
+    "trace",
 ];
 /// Kept free in a reply for its audit id and `left_out`.
 const MARGIN: usize = 600;
