@@ -46,6 +46,7 @@ mod scripts;
 mod secrets;
 mod sql;
 mod tools;
+mod tracing;
 mod trials;
 mod unseen;
 mod zones;
