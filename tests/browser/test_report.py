@@ -49,6 +49,22 @@ class ReportTest(BrowserTest):
         page.set_viewport_size({"width": 360, "height": 740})
         self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), 360)
 
+    def test_the_graph_fits_its_boxes_and_leads_to_findings_and_the_tables_open(self) -> None:
+        self.open_report("--case", CASE)
+        page = self.page
+        report = json.loads((self.folder / "run/report.json").read_bytes())
+        nodes = [node for column in report["diagram"]["columns"] for node in column["nodes"]]
+        drawn = page.locator("#summary .graph a")
+        expect(drawn).to_have_count(len(nodes))
+        widths = "links => links.map(a => ['text', 'rect'].map(part => a.querySelector(part).getBBox().width))"
+        self.assertEqual([pair for pair in drawn.evaluate_all(widths) if pair[0] > pair[1]], [])
+        drawn.last.click()
+        expect(page.locator(f"#{nodes[-1]['finding']}[open]")).to_be_in_viewport()
+
+        table = next(table for table in report["tables"] if table["rows"])
+        page.locator(f"#table-{table['name']} summary").press("Enter")
+        expect(page.locator(f"#table-{table['name']} tr:visible")).to_have_count(len(table["rows"]) + 1)
+
     def test_hostile_evidence_runs_nothing_and_is_all_shown(self) -> None:
         (self.folder / "<b>events.json").write_text(hostile_log())
         self.open_report("--evidence", "<b>events.json", "--case-id", HOSTILE, "--examiner", HOSTILE)

@@ -103,12 +103,19 @@ fn a_known_indicator_is_a_finding_only_where_it_stands_whole() {
          'hxxps://rnicrosoft[.]example/a', 'D:\\users\\public\\sync.exe']"
     );
     desk.write("brief.yaml", &brief);
-    let alerts = desk.alerts(&["--brief", "brief.yaml"]);
-    let seen: Vec<_> = alerts
-        .iter()
-        .filter_map(|title| title.strip_prefix("The known indicator “")?.split('”').next())
-        .collect();
-    assert_eq!(seen, [HASH, "bad.example", "rnicrosoft.example/a", r"\users\public\sync.exe"]);
+    desk.alerts(&["--brief", "brief.yaml"]);
+    let seen = [
+        r"account WS01\clerk",
+        "domain bad.example",
+        "domain cdn.bad.example",
+        "domain rnicrosoft.example",
+        &format!("hash {HASH}"),
+        &format!("path {TOOL}"),
+        "url https://rnicrosoft.example/a",
+    ];
+    let mut indicators = pairs(&desk.json("run/answers.json")["indicators"]);
+    indicators.sort();
+    assert_eq!(indicators, seen);
     assert_eq!(std::fs::read_to_string(desk.path("run/brief.yaml")).unwrap(), brief);
     let first = desk.json_lines("run/audit.jsonl")[0]["audit_id"].take();
     assert!(desk.audit(&["lookup", first.as_str().unwrap(), "run"]).ok().contains("brief.yaml"));
@@ -153,15 +160,22 @@ fn expected_activity_withdraws_only_what_it_accounts_for() {
 #[test]
 fn an_answer_cites_findings_or_says_what_is_missing() {
     let desk = Desk::with_intrusion();
-    desk.write("brief.yaml", "questions: ['Were passwords taken?', 'Who did it?', 'When?', 'How did they get in?', {ask: 'To what place?', kind: where_to}]");
+    desk.write("brief.yaml", "questions: ['Were passwords taken?', 'Who did it?', 'When?', 'How did they get in?', {ask: 'To what place?', kind: where_to}, 'Was anything encrypted?']");
     desk.alerts(&["--brief", "brief.yaml"]);
     let file = desk.json("run/answers.json");
     let (answers, said) = (file["answers"].as_array().unwrap(), column(&file["answers"], "answer"));
     let shape = |answer: &Value| (answer["findings"] != json!([]), answer["missing"] != json!([]));
     assert_eq!(
         answers.iter().map(shape).collect::<Vec<_>>(),
-        [(true, false), (true, false), (true, false), (false, true), (false, true)]
+        [(true, false), (true, false), (true, false), (true, true), (true, false), (false, true)]
     );
-    assert!(said[1].contains(r"WS01\clerk") && said[2].contains("2024-03-01 09:13:02 UTC"), "{said:?}");
-    assert_eq!(pairs(&file["indicators"]), [r"account WS01\clerk"]);
+    assert!(said[1].contains(r"WS01\clerk") && said[2].contains("from 2024-03-01 09:12:02 UTC"), "{said:?}");
+    assert!(
+        said[3].starts_with("The way in is not shown.") && said[4].contains("“relay.example”"),
+        "{said:?}"
+    );
+    assert_eq!(
+        pairs(&file["indicators"]),
+        ["domain relay.example", r"account WS01\clerk", r"path C:\Temp\l.dmp"]
+    );
 }

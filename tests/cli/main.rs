@@ -33,6 +33,7 @@ mod promises;
 mod replay;
 mod report;
 mod report_exports;
+mod report_story;
 mod report_terminal;
 mod report_web;
 mod resume;

@@ -43,19 +43,16 @@ fn the_first_page_says_what_happened_and_what_to_do() {
     let (report, findings) = (desk.json("run/report.json"), desk.json("run/findings.json"));
     let statement = report["assessment"]["statement"].as_str().unwrap();
     assert!(statement.starts_with("An intruder or an insider acted on WS01"), "{statement}");
-    assert!(statement.ends_with("last seen 2 minutes before the logs end."), "{statement}");
+    assert!(statement.ends_with("last seen as the logs end."), "{statement}");
     assert!(actions(&report).starts_with("Isolate WS01"));
-    assert!(actions(&report).contains(r"end the sessions of WS01\clerk."));
-    assert_eq!(report["scope"]["first_seen"], "2024-03-01T09:13:02.0000000Z");
-    assert_eq!(
-        report["stages"][0],
-        json!({"name": "Way in", "answer": null, "is_firm": false, "findings": []})
-    );
+    assert!(actions(&report).contains(r"end the sessions, of “WS01\clerk”."));
+    assert_eq!(report["scope"]["first_seen"], "2024-03-01T09:12:02.0000000Z");
+    assert!(report["stages"][0]["answer"].as_str().unwrap().starts_with("The way in is not shown."));
 
     let cited = &findings["findings"][0]["evidence"][0];
-    assert_eq!(report["story"][0]["ref"], cited["record"]["ref"]);
+    assert_eq!(report["story"][1]["ref"], cited["record"]["ref"]);
     let depths: Vec<_> = report["processes"].as_array().unwrap().iter().map(|node| &node["depth"]).collect();
-    assert_eq!(depths, [0, 1, 2]);
+    assert_eq!(depths, [0, 1, 2, 2]);
     let bins = report["activity"]["logs"][0]["bins"].as_array().unwrap();
     assert_eq!(bins.iter().map(|bin| bin[2].as_u64().unwrap()).sum::<u64>(), 5);
     for shown in
@@ -95,7 +92,7 @@ fn the_verdict_speaks_of_persistence_only_when_its_stage_does() {
         desk.analyze(&["--rules", "rules"]).ok();
         let report = desk.json("run/report.json");
         let statement = report["assessment"]["statement"].as_str().unwrap();
-        assert_eq!(report["stages"][1]["answer"], "Marked");
+        assert_eq!(report["stages"][1]["answer"], "Marked: “rundll32.exe”");
         assert_eq!(report["stages"][3]["answer"].is_string(), is_shown, "{tags}");
         assert_eq!(statement.contains("signs of persistence"), is_shown, "{tags}");
     }
@@ -135,7 +132,7 @@ fn a_placeholder_year_is_not_shown_as_a_date() {
     let page = page(&desk);
     assert!(page.contains("<dt>First seen<dd>????-03-01 09:13:"), "{page}");
     assert!(page.contains("<time>????-03-01 09:13</time>") && !page.contains("<time>2"));
-    assert!(actions(&desk.json("run/report.json")).contains("Block 203.0.113.9"));
+    assert!(actions(&desk.json("run/report.json")).contains("Block “203.0.113.9”"));
 }
 
 #[test]

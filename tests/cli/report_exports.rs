@@ -63,39 +63,43 @@ fn stix_and_the_navigator_carry_the_techniques() {
 fn answers_and_each_kind_of_indicator_reach_the_page_the_sheet_and_stix() {
     let hash = "ab".repeat(16);
     let indicators = [
+        ("account", "-kim", "[user-account:account_login = '-kim']".to_owned()),
         ("address", "203.0.113.9", "[ipv4-addr:value = '203.0.113.9']".to_owned()),
         ("address", "2001:db8::9", "[ipv6-addr:value = '2001:db8::9']".into()),
         ("domain", "relay.example", "[domain-name:value = 'relay.example']".into()),
         ("url", "http://relay.example/a'b", r"[url:value = 'http://relay.example/a\'b']".into()),
-        ("hash", &hash, format!("[file:hashes.MD5 = '{hash}']")),
         (
             "path",
             r"C:\Temp\l.dmp",
             r"[file:name = 'l.dmp' AND file:parent_directory_ref.path = 'C:\\Temp']".into(),
         ),
-        ("account", "-kim", "[user-account:account_login = '-kim']".into()),
+        ("hash", &hash, format!("[file:hashes.MD5 = '{hash}']")),
     ];
     let listed = indicators
         .iter()
-        .map(|(kind, value, _)| json!({"kind": kind, "value": value, "findings": ["F-001"]}));
+        .map(|(kind, value, _)| json!({"kind": kind, "value": value, "role": "known", "use": "block"}));
     let answer = json!({"question": "Who <did> it?", "answer": "Unknown.", "findings": [], "missing": ["A badge log"]});
     let desk = with_dump("WS01", "clerk", "");
-    desk.write(
-        "run/answers.json",
-        json!({"format": 1, "answers": [answer], "indicators": listed.collect::<Value>()}).to_string(),
-    );
+    desk.write("run/answers.json", json!({"format": 1, "answers": [answer]}).to_string());
+    let mut conclusions = desk.json("run/findings.json");
+    conclusions["findings"][0]["traced"]["entities"] = listed.collect();
+    desk.write("run/findings.json", conclusions.to_string());
     let run = Run::open(Some(&desk.path("run"))).unwrap();
     let report = Report::of(&run, &Case::open(&run, &desk.path("tmp")).unwrap()).unwrap();
 
     let (page, markdown, mut sheet) = (report.html().unwrap(), report.markdown().unwrap(), Vec::new());
-    for shown in
-        ["Who &lt;did&gt; it?", "Missing: A badge log", "Block 203.0.113.9, 2001:db8::9 and relay.example"]
-    {
+    for shown in [
+        "Who &lt;did&gt; it?",
+        "Missing: A badge log",
+        "Block “203.0.113.9”, “2001:db8::9” and “relay.example”",
+    ] {
         assert!(page.contains(shown), "{shown}");
     }
-    assert!(markdown.contains("- Domain: `relay.example` (F-001)\n"), "{markdown}");
+    assert!(markdown.contains("- Block: domain `relay.example` (known; F-001)\n"), "{markdown}");
     report.write_indicators(None, &mut sheet).unwrap();
-    assert!(sheet.ends_with(b"\"account\",\"'-kim\",\"F-001\"\r\n"));
+    assert!(
+        String::from_utf8(sheet).unwrap().contains("\"account\",\"'-kim\",\"F-001\",\"known\",\"block\"\r\n")
+    );
     let origin = Origin { head: head(&desk), sealed_at: "2024-03-02T00:00:00.000Z".into(), redacted: false };
     let patterns = column(&report.stix_bundle(&origin)["objects"], "pattern");
     assert_eq!(patterns[1..=indicators.len()], indicators.map(|(.., pattern)| pattern));

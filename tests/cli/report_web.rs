@@ -118,7 +118,8 @@ fn a_run_is_started_searched_and_reviewed_and_still_verifies() {
     assert_eq!(server.status_of_post(&reviews, review("F-001", "rejected")), 200);
     let sealed = server.ask("POST", &reviews, &review("F-001", "annotated").to_string());
     let report = server.ask("GET", &run, "");
-    assert_eq!((&report["assessment"]["rejected"], &report["story"]), (&json!(["F-001"]), &json!([])));
+    assert_eq!(report["assessment"]["rejected"], json!(["F-001"]));
+    assert_eq!(column(&report["story"], "finding"), ["F-002"]);
     assert!(
         desk.audit(&["verify", "--expect-head", sealed["head"].as_str().unwrap()]).ok().contains("2 addenda")
     );

@@ -7,6 +7,7 @@ mod content;
 mod error;
 mod export;
 mod fleet;
+mod markdown;
 mod render;
 mod report;
 

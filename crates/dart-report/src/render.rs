@@ -9,14 +9,17 @@ use minijinja::value::{Serde, ValueKind};
 use minijinja::{AutoEscape, Environment, Value};
 use sha2::{Digest, Sha256};
 
-use crate::Report;
 use crate::error::Result;
+use crate::{Report, markdown};
 
 const SCRIPT: &str = include_str!("../templates/report.js");
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 11] = [
     ("report.html", include_str!("../templates/report.html")),
     ("parts.html", include_str!("../templates/parts.html")),
     ("first-page.html", include_str!("../templates/first-page.html")),
+    ("diagram.html", include_str!("../templates/diagram.html")),
+    ("indicators.html", include_str!("../templates/indicators.html")),
+    ("hosts.html", include_str!("../templates/hosts.html")),
     ("findings.html", include_str!("../templates/findings.html")),
     ("picture.html", include_str!("../templates/picture.html")),
     ("reasoning.html", include_str!("../templates/reasoning.html")),
@@ -37,9 +40,11 @@ impl Report {
     pub fn markdown(&self) -> Result<String> {
         let mut environment = case_environment(self)?;
         environment.set_auto_escape_callback(|_| AutoEscape::None);
+        environment
+            .add_filter("code", |text: &str| Value::from_safe_string(markdown::code_span(&printable(text))));
         environment.set_formatter(|out, _, value| {
-            let text = printable(&text_of(value));
-            Ok(out.write_str(&text.split(' ').map(markdown_word).collect::<Vec<_>>().join(" "))?)
+            let text = text_of(value);
+            Ok(out.write_str(&if value.is_safe() { text } else { markdown::escape(&printable(&text)) })?)
         });
         Ok(environment.get_template("report.md")?.render(Serde(self))?)
     }
@@ -135,18 +140,4 @@ fn thousands(number: u64) -> String {
 /// Attributes are always in double quotes.
 fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-/// A word that could be markup or become a link goes in a code span, where no renderer reads it.
-fn markdown_word(word: &str) -> String {
-    let is_plain = |mark: char| mark.is_alphanumeric() || "-,.:;()'\"“”’?%…".contains(mark);
-    let names_a_place = word.split(['.', ':']).skip(1).any(|after| after.starts_with(char::is_alphabetic));
-    if word.chars().all(is_plain) && !names_a_place && word.trim_end_matches('.').matches('.').count() < 3 {
-        return word.to_owned();
-    }
-    let (opening, rest) = word.split_at(word.len() - word.trim_start_matches('“').len());
-    let (word, closing) = rest.split_at(rest.trim_end_matches(['”', ',', '.']).len());
-    let longest_run = word.split(|mark| mark != '`').map(str::len).max().unwrap_or_default();
-    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{opening}{fence}{padding}{word}{padding}{fence}{closing}")
 }

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::content::{
-    self, Action, Activity, Answers, Assessment, Custody, Indicator, KeyEvent, Note, ProcessNode, Reported,
-    Scope, SetAside, Stage, Story, Summary, Tactic, Technique,
+    self, Action, Activity, Answers, Assessment, Custody, Diagram, Hosts, Indicator, KeyEvent, Note,
+    ProcessNode, Reported, Scope, SetAside, Stage, StandingTable, Story, Summary, Tactic, Technique,
 };
 use crate::error::Result;
 use crate::export::Origin;
@@ -27,6 +27,8 @@ pub struct Report {
     actions: Vec<Action>,
     scope: Scope,
     stages: Vec<Stage>,
+    #[serde(default)]
+    diagram: Diagram,
     /// The key events, in order of time.
     story: Vec<KeyEvent>,
     blind_spots: Vec<Note>,
@@ -44,6 +46,10 @@ pub struct Report {
     /// The story's entities: those to block, then those to hunt, then the context.
     #[serde(default)]
     pub(crate) indicators: Vec<Indicator>,
+    #[serde(default)]
+    hosts: Hosts,
+    #[serde(default)]
+    tables: Vec<StandingTable>,
     /// As in `findings.json`, with each record's fields left out.
     #[schemars(with = "Vec<Map<String, Value>>")]
     hypotheses: Vec<Hypothesis>,
@@ -69,7 +75,13 @@ impl Report {
     /// Gathers the report from a run whose findings and summary are written, and masks its secrets. The run need
     /// not be sealed.
     pub fn of(run: &Run, case: &Case) -> Result<Self> {
-        Self::masked(serde_json::to_value(Self::with_secrets(run, case)?)?, run)
+        Ok(Self::masked(serde_json::to_value(Self::with_secrets(run, case)?)?, run)?.with_short_rows())
+    }
+
+    /// This comes after masking, since a cut can remove the words that show a secret to be one.
+    fn with_short_rows(mut self) -> Self {
+        self.tables.iter_mut().for_each(StandingTable::cut_long_values);
+        self
     }
 
     /// Learns from the whole findings, since the report cuts long values.
@@ -104,6 +116,9 @@ impl Report {
             tuned: case.rules().tuned.clone(),
             answers: Answers::read(run)?,
             indicators: story.indicators(),
+            diagram: Diagram::new(&story),
+            hosts: Hosts::new(case, &story, profiles),
+            tables: StandingTable::all(case.graph()?),
             origin: None,
             scope,
             findings,
@@ -126,7 +141,7 @@ impl Report {
     /// A copy for the examiner's own eyes. It is gathered again, since the stored report is masked.
     pub fn copy_with_secrets(run: &Run, case: &Case, origin: &Origin) -> Result<Self> {
         let origin = Origin { redacted: false, ..origin.clone() };
-        Ok(Self { origin: Some(origin), ..Self::with_secrets(run, case)? })
+        Ok(Self { origin: Some(origin), ..Self::with_secrets(run, case)?.with_short_rows() })
     }
 
     /// The verdict in two sentences.

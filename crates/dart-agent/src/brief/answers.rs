@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dart_audit::{Conclusions, Finding};
-use dart_case::{Case, Question, QuestionKind};
+use dart_audit::{Conclusions, Finding, Status};
+use dart_case::{BlindSpot, Case, Question, QuestionKind};
 use dart_core::identity::same_machine;
 use dart_core::{Entity, EntityKind, Role, Use};
 use dart_report::{Indicator, Step, Story, is_intruders_account, listed};
@@ -94,7 +94,7 @@ fn answer(question: &Question, subject: &Subject<'_>, story: &Story<'_>, summary
         }
     };
     let (answer, findings) = said.unwrap_or_else(|| {
-        missing = would_tell(question, subject, summary);
+        missing = would_tell(question, subject, story, summary);
         ("Not known. No finding bears on this.".to_owned(), Vec::new())
     });
     Answer { question: question.ask.clone(), answer, findings, missing }
@@ -133,7 +133,12 @@ fn bearing_on<'s, 'f>(question: &Question, subject: &Subject<'_>, story: &'s Sto
     steps
 }
 
-fn would_tell(question: &Question, subject: &Subject<'_>, summary: &Summary) -> Vec<String> {
+fn would_tell(
+    question: &Question,
+    subject: &Subject<'_>,
+    story: &Story<'_>,
+    summary: &Summary,
+) -> Vec<String> {
     let mut missing: Vec<_> = subject.topics.iter().map(|topic| topic.evidence.to_owned()).collect();
     if !subject.names.is_empty() {
         let names = listed(&subject.names);
@@ -141,13 +146,18 @@ fn would_tell(question: &Question, subject: &Subject<'_>, summary: &Summary) -> 
             "Records that tie {names} to an incident. The timeline may hold others of {names}."
         ));
     }
+    let is_gap = |spot: &&BlindSpot| ["missing", "damaged", "method"].contains(&spot.kind.as_str());
+    let gaps: Vec<_> =
+        summary.blind_spots.iter().filter(is_gap).map(|spot| spot.description.clone()).collect();
+    // With no story, its source or its time is not what is lacking.
+    let kind = if story.steps.is_empty() { QuestionKind::What } else { question.kind };
     if missing.is_empty() {
-        let evidence = match question.kind {
+        let evidence = match kind {
             _ if !is_understood(question, subject) => {
                 "The records of the system or application that the question is about. Naming an account, host, file \
                  or address in it finds the findings about that."
             }
-            QuestionKind::What => "Logon, process and file system records of the time in question.",
+            QuestionKind::What => "Records of other times, hosts or applications than those that were read.",
             QuestionKind::Who => "Logon and process records that name an account.",
             QuestionKind::How => WAY_IN.evidence,
             QuestionKind::When => "Records with a reliable time.",
@@ -155,9 +165,7 @@ fn would_tell(question: &Question, subject: &Subject<'_>, summary: &Summary) -> 
         };
         missing.push(evidence.to_owned());
     }
-    let gaps =
-        summary.blind_spots.iter().filter(|it| ["missing", "damaged", "method"].contains(&it.kind.as_str()));
-    missing.extend(gaps.map(|spot| spot.description.clone()));
+    missing.extend(gaps);
     missing
 }
 
@@ -169,10 +177,15 @@ fn ids<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> Vec<String> {
 fn titles(steps: &[&Step<'_>]) -> Option<Said> {
     let mut known = BTreeSet::new();
     let mut told: Vec<_> = steps.iter().filter(|step| known.insert(&step.finding.title)).collect();
+    let is_open = |step: &Step<'_>| step.finding.status != Status::Confirmed;
+    told.sort_by_key(|step| is_open(step));
     let untold = told.len().saturating_sub(MAX_TITLES);
     told.truncate(MAX_TITLES);
     told.sort_by_key(|step| step.order());
-    let mut sentences: Vec<_> = told.iter().map(|step| step.finding.headline() + ".").collect();
+    let mut sentences: Vec<_> = told
+        .iter()
+        .map(|step| step.finding.headline() + if is_open(step) { " (unconfirmed)." } else { "." })
+        .collect();
     sentences.extend((untold > 0).then(|| format!("The findings show {untold} more.")));
     if !steps.iter().any(|step| step.finding.is_serious()) {
         sentences.push("None of this calls for action by itself.".to_owned());

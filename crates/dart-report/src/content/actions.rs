@@ -64,8 +64,18 @@ impl Action {
     }
 
     /// One recommendation about several things, if there are any. `{}` in the advice stands for their names.
-    fn about(things: &[Indicator], name: impl Fn(&Indicator) -> String, advice: &str) -> Option<Self> {
-        let names: Vec<_> = things.iter().map(name).collect();
+    fn about(
+        story: &Story<'_>,
+        things: &[Indicator],
+        name: impl Fn(&Indicator) -> String,
+        advice: &str,
+    ) -> Option<Self> {
+        let firm: BTreeSet<_> = story.main_acts().iter().map(|step| &step.finding.id).collect();
+        let marked = |thing: &Indicator| {
+            let is_firm = thing.findings.iter().any(|id| firm.contains(id));
+            name(thing) + if is_firm { "" } else { " (unconfirmed)" }
+        };
+        let names: Vec<_> = things.iter().map(marked).collect();
         let findings: BTreeSet<_> = things.iter().flat_map(|thing| &thing.findings).collect();
         (!things.is_empty()).then(|| Self {
             text: advice.replace("{}", &listed(&names)),
@@ -102,7 +112,7 @@ fn containment(story: &Story<'_>) -> Option<Action> {
 
 fn blocking(story: &Story<'_>) -> Option<Action> {
     let theirs = Indicator::gather(&story.steps, |it| is_intruders_address(it) && it.usage == Use::Block);
-    Action::about(&theirs, quoted, "Block {}, and search other hosts' logs for the same.")
+    Action::about(story, &theirs, quoted, "Block {}, and search other hosts' logs for the same.")
 }
 
 fn accounts(story: &Story<'_>) -> impl Iterator<Item = Action> {
@@ -111,8 +121,10 @@ fn accounts(story: &Story<'_>) -> impl Iterator<Item = Action> {
         .partition(|account| account.role == Some(Role::Made));
     // A server's account has no password.
     used.retain(|account| !is_server_account(&account.value));
-    let reset = Action::about(&used, quoted, "Reset the passwords and keys, and end the sessions, of {}.");
-    let disable = Action::about(&made, quoted, "Disable {}, which the intruder created, enabled or changed.");
+    let reset =
+        Action::about(story, &used, quoted, "Reset the passwords and keys, and end the sessions, of {}.");
+    let disable =
+        Action::about(story, &made, quoted, "Disable {}, which the intruder created, enabled or changed.");
     reset.into_iter().chain(disable)
 }
 
@@ -150,12 +162,18 @@ fn removal(story: &Story<'_>) -> impl Iterator<Item = Action> {
         false => quoted(thing),
     };
     let is_autostart = |it: &Entity| it.kind == EntityKind::Autostart && it.role == Role::Installed;
-    let autostarts = Action::about(
-        &Indicator::gather(&story.steps, is_autostart),
-        |it| format!("the {} {}", it.detail.as_deref().unwrap_or("autostart"), located(it)),
-        "Remove {}.",
-    );
+    let autostarts = Indicator::gather(&story.steps, is_autostart);
+    let sort = |it: &Indicator| it.detail.clone().unwrap_or_else(|| "autostart".to_owned());
+    let autostarts = match autostarts.as_slice() {
+        [first, _, ..] if autostarts.iter().all(|it| it.detail == first.detail) => {
+            Action::about(story, &autostarts, located, &format!("Remove the {}s {{}}.", sort(first)))
+        }
+        _ => {
+            Action::about(story, &autostarts, |it| format!("the {} {}", sort(it), located(it)), "Remove {}.")
+        }
+    };
     let files = Action::about(
+        story,
         &Indicator::gather(&story.steps, is_intruders_file),
         located,
         "Keep a copy of {}, and then remove what is still there.",
@@ -181,13 +199,14 @@ fn other_machines(story: &Story<'_>, profiles: &[Profile]) -> impl Iterator<Item
     });
     let devices = those(|it| it.kind == EntityKind::Device && it.usage != Use::Context);
     let actions = [
-        Action::about(&reached, quoted, "Collect evidence from {} next: the intruder went on there."),
+        Action::about(story, &reached, quoted, "Collect evidence from {} next: the intruder went on there."),
         Action::about(
+            story,
             &sources,
             quoted,
             "Find out which machine is behind {}, and examine it if it is yours.",
         ),
-        Action::about(&devices, quoted, "Find and secure the device {}."),
+        Action::about(story, &devices, quoted, "Find and secure the device {}."),
     ];
     actions.into_iter().flatten()
 }

@@ -101,7 +101,7 @@ impl Gathered {
     }
 }
 
-/// The short name, and the domain or drive if this spelling gives one. `CORP\kim` is `kim`, but not `SHOP\kim`.
+/// The short name, and the domain, drive or scheme if this spelling gives one. `CORP\kim` is `kim`, but not `SHOP\kim`.
 fn spelling(Entity { kind, value, .. }: &Entity) -> (String, Option<String>) {
     let (key, qualifier) = match kind {
         EntityKind::Account => {
@@ -111,7 +111,10 @@ fn spelling(Entity { kind, value, .. }: &Entity) -> (String, Option<String>) {
             (host_key(value), value.split_once('.').map(|(_, domain)| domain))
         }
         EntityKind::Path => (path_key(value), value.get(..2).filter(|drive| drive.ends_with(':'))),
-        EntityKind::Url => (value.clone(), None),
+        EntityKind::Url => match value.split_once("://") {
+            Some((scheme, rest)) => (rest.to_owned(), Some(scheme)),
+            None => (value.clone(), None),
+        },
         _ => (value.to_lowercase(), None),
     };
     (key, qualifier.map(str::to_lowercase))

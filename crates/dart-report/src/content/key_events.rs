@@ -46,14 +46,19 @@ impl KeyEvent {
                 && step.time().is_some()
                 && step.time() < scope.first_seen
         };
-        let candidates = starts.chain(earliest).chain(story.acts().filter(|step| !is_before(step)));
+        let openers = starts.chain(earliest).map(|step| (step, true));
+        let others =
+            story.acts().filter(|step| !is_before(step)).map(|step| (step, step.finding.is_serious()));
         let mut ids = HashSet::new();
         // The same deed on many hosts must not crowd out the other deeds.
         let mut titles = HashSet::new();
-        let (distinct, repeats): (Vec<_>, Vec<_>) = candidates
-            .filter(|step| ids.insert(&step.finding.id))
-            .partition(|step| titles.insert(&step.finding.title));
-        let mut chosen: Vec<_> = distinct.into_iter().chain(repeats).take(MAX_KEY_EVENTS).collect();
+        let mut ranked: Vec<_> = openers
+            .chain(others)
+            .filter(|(step, _)| ids.insert(&step.finding.id))
+            .map(|(step, is_key)| (!is_key, !titles.insert(&step.finding.title), step))
+            .collect();
+        ranked.sort_by_key(|&(is_minor, is_repeat, _)| (is_minor, is_repeat));
+        let mut chosen: Vec<_> = ranked.into_iter().take(MAX_KEY_EVENTS).map(|(.., step)| step).collect();
         chosen.sort_by_key(|step| step.order());
         chosen.into_iter().map(Self::new).collect()
     }

@@ -69,18 +69,16 @@ impl<'f> Story<'f> {
         findings.filter(|finding| matches!(rank(finding, tactics), Some(0 | 1))).collect()
     }
 
-    /// The acts that say when the intrusion began and ended: those of confirmed incidents, if there are any. Of
-    /// these, only those with a known year can be compared, unless none has one.
+    /// The acts of the confirmed incidents or, if there are none, all acts.
+    pub(super) fn main_acts(&self) -> Vec<&Step<'f>> {
+        preferring(self.acts().collect(), |step| step.is_confirmed)
+    }
+
+    /// The acts that say when the intrusion began and ended. Only those with a known year can be compared, unless
+    /// none has one.
     pub fn dated(&self) -> Vec<&Step<'f>> {
-        let mut dated: Vec<_> = self.acts().filter(|step| step.finding.first_seen.is_some()).collect();
-        let preferences: [fn(&Step<'_>) -> bool; 2] =
-            [|step| step.is_confirmed, |step| has_known_year(step.finding)];
-        for is_preferred in preferences {
-            if dated.iter().any(|step| is_preferred(step)) {
-                dated.retain(|step| is_preferred(step));
-            }
-        }
-        dated
+        let timed = self.acts().filter(|step| step.finding.first_seen.is_some()).collect();
+        preferring(preferring(timed, |step| step.is_confirmed), Step::has_known_year)
     }
 
     /// The steps of the gravest incident, in order of time.
@@ -135,6 +133,14 @@ impl Step<'_> {
     }
 }
 
+/// Those that pass the test or, if none does, all.
+fn preferring<T>(mut items: Vec<&T>, is_preferred: impl Fn(&T) -> bool) -> Vec<&T> {
+    if items.iter().any(|item| is_preferred(item)) {
+        items.retain(|item| is_preferred(item));
+    }
+    items
+}
+
 fn incident_of(finding: &Finding) -> Option<&str> {
     finding.traced.as_ref()?.incident.as_deref()
 }
@@ -150,5 +156,9 @@ pub(super) fn lacks_year(record: &StoredRecord) -> bool {
 
 /// Where the first of these tactics stands among the finding's own, which are in order of weight.
 pub(super) fn rank(finding: &Finding, tactics: &[&str]) -> Option<usize> {
-    finding.tactics.iter().position(|own| tactics.contains(&own.as_str()))
+    // The trace puts initial access before a first step's own tactics, which it does not weaken.
+    let is_start = finding.traced.as_ref().is_some_and(|traced| traced.is_start);
+    let is_shifted = is_start && finding.tactics.first().is_some_and(|first| first == "initial-access");
+    let place = finding.tactics.iter().position(|own| tactics.contains(&own.as_str()))?;
+    Some(place.saturating_sub(usize::from(is_shifted)))
 }

@@ -77,20 +77,19 @@ fn trail<'f>(first: &Step<'f>, incident: &[&Step<'f>], claim: Option<&Step<'f>>)
     // The description has the whole path or command, where the title has only a name.
     let told =
         if finding.is_proposal() { finding.headline() } else { opening(&finding.description).to_owned() };
-    let mut text = format!("The way in is not shown. The trail begins here: {told}.");
+    let mut text = format!("The way in is not shown. The trail begins here. {told}.");
+    let trail_ends = first.trail_ends().map(str::to_owned);
+    text.extend(trail_ends.iter().map(|advice| format!(" {advice}")));
     let mut findings = vec![finding];
     let mut files = std::iter::once(first)
         .chain(incident.iter().copied())
         .filter_map(|step| Some((step.finding, step.entities.iter().find(|it| is_intruders_file(it))?)));
     if let Some((naming, file)) = files.next().filter(|(_, file)| !told.contains(&file.value)) {
-        text += &format!(" Its first program or file is “{}”.", file.value);
+        text += &format!(" The first program or file seen is “{}”.", file.value);
         findings.extend((naming.id != finding.id).then_some(naming));
     }
-    let trail_ends = first.trail_ends().map(str::to_owned);
-    text.extend(trail_ends.iter().map(|advice| format!(" {advice}")));
     if let Some(claim) = claim.filter(|claim| findings.iter().all(|told| told.id != claim.finding.id)) {
-        text +=
-            &format!(" This may be it, though the trail does not lead there: {}.", claim.finding.headline());
+        text += &format!(" A possible way in, which the trail does not reach: {}.", claim.finding.headline());
         findings.push(claim.finding);
     }
     WayIn { text, findings, trail_ends, is_firm: false }

@@ -1,0 +1,144 @@
+//! The incident as a small graph: sources, accounts, hosts, and then what was left, called and reached.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dart_core::{Entity, EntityKind, Role, Use};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::indicators::{Gathered, host_of, is_intruders_account, is_intruders_address, is_intruders_file};
+use super::{Indicator, Story};
+
+const MAX_ROWS: usize = 7;
+const SOURCES: usize = 0;
+const ACCOUNTS: usize = 1;
+const HOSTS: usize = 2;
+const RESULTS: usize = 3;
+const HEADINGS: [&str; 4] = ["Came from", "Acted as", "On", "Called, reached and left"];
+
+/// Where an incident is confirmed, the unconfirmed ones are not drawn. Empty when there is nothing to join.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Diagram {
+    /// From left to right, without the empty ones.
+    columns: Vec<Column>,
+    /// Each joins two nodes that one finding names, by their columns and rows.
+    lines: Vec<[[usize; 2]; 2]>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Column {
+    heading: String,
+    nodes: Vec<Node>,
+    /// How many more are only in the scope and the indicators.
+    left_out: usize,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Node {
+    name: String,
+    kind: EntityKind,
+    /// What it is to the incident, such as `called` or `service`. Empty where the heading says it.
+    label: String,
+    #[serde(rename = "use")]
+    usage: Use,
+    /// The gravest finding that names it.
+    finding: String,
+}
+
+/// A column, and a place among all that belong in it.
+type Place = (usize, usize);
+
+impl Diagram {
+    pub(crate) fn new(story: &Story<'_>) -> Self {
+        let (gathered, ties) = gather(story);
+        let mut diagram = Self::default();
+        let mut drawn = BTreeMap::new();
+        for (column, all) in gathered.iter().map(|it| &it.all).enumerate().filter(|(_, all)| !all.is_empty())
+        {
+            let chosen = choose(all);
+            for (row, &place) in chosen.iter().enumerate() {
+                drawn.insert((column, place), [diagram.columns.len(), row]);
+            }
+            diagram.columns.push(Column {
+                heading: HEADINGS[column].to_owned(),
+                nodes: chosen.iter().map(|&place| Node::new(&all[place], column)).collect(),
+                left_out: all.len() - chosen.len(),
+            });
+        }
+        diagram.lines =
+            ties.iter().filter_map(|(from, to)| Some([*drawn.get(from)?, *drawn.get(to)?])).collect();
+        if diagram.lines.is_empty() { Self::default() } else { diagram }
+    }
+}
+
+fn gather(story: &Story<'_>) -> ([Gathered; 4], BTreeSet<(Place, Place)>) {
+    let mut gathered: [Gathered; 4] = Default::default();
+    let mut ties = BTreeSet::new();
+    for step in story.main_acts() {
+        let host = host_of(step);
+        let placed = step.entities.iter().filter_map(|entity| Some((column_of(entity)?, entity)));
+        let mut own: [Vec<Place>; 4] = Default::default();
+        for (column, entity) in placed.chain(host.iter().map(|host| (HOSTS, host))) {
+            own[column].push((column, gathered[column].add(entity, step)));
+        }
+        let filled: Vec<_> = own.iter().filter(|places| !places.is_empty()).collect();
+        for pair in filled.windows(2) {
+            ties.extend(pair[0].iter().flat_map(|&from| pair[1].iter().map(move |&to| (from, to))));
+        }
+    }
+    // A source is joined straight to a host only when no finding says which account it used.
+    let to_accounts: BTreeSet<_> =
+        ties.iter().filter(|(_, to)| to.0 == ACCOUNTS).map(|&(from, _)| from).collect();
+    ties.retain(|(from, to)| to.0 == ACCOUNTS || !to_accounts.contains(from));
+    (gathered, ties)
+}
+
+fn column_of(entity: &Entity) -> Option<usize> {
+    match entity.role {
+        Role::Source if entity.usage != Use::Context => Some(SOURCES),
+        Role::Used if is_intruders_account(entity) => Some(ACCOUNTS),
+        Role::Made | Role::Reached => Some(RESULTS),
+        Role::Installed if entity.kind == EntityKind::Autostart => Some(RESULTS),
+        _ => (is_intruders_address(entity) || is_intruders_file(entity)).then_some(RESULTS),
+    }
+}
+
+/// Takes the gravest of each kind in turn, so that many files do not hide the one server.
+fn choose(all: &[Indicator]) -> Vec<usize> {
+    let mut seen = BTreeMap::<_, usize>::new();
+    let mut turns: Vec<_> = (0..all.len())
+        .map(|place| {
+            let turn = seen.entry(all[place].kind).or_default();
+            *turn += 1;
+            (*turn, place)
+        })
+        .collect();
+    turns.sort_unstable();
+    let mut chosen: Vec<_> = turns.into_iter().take(MAX_ROWS).map(|(_, place)| place).collect();
+    chosen
+        .sort_by_key(|&place| (all[place].kind == EntityKind::Path, all[place].role, all[place].kind, place));
+    chosen
+}
+
+impl Node {
+    fn new(named: &Indicator, column: usize) -> Self {
+        let label = match (named.kind, named.role) {
+            (EntityKind::Host, _) if column == SOURCES => "station",
+            (EntityKind::Device, _) => "device",
+            _ if column != RESULTS => "",
+            (EntityKind::Autostart, _) => named.detail.as_deref().unwrap_or("autostart"),
+            (EntityKind::Path, _) => "file",
+            (EntityKind::Account, _) => "account",
+            (_, Some(Role::Reached)) => "reached",
+            (_, Some(Role::Server)) => "called",
+            _ => "known",
+        };
+        Self {
+            name: named.value.clone(),
+            kind: named.kind,
+            label: label.to_owned(),
+            usage: named.usage,
+            finding: named.findings.first().cloned().unwrap_or_default(),
+        }
+    }
+}
