@@ -19,7 +19,7 @@ const LISTS: [(&str, &[&str]); 11] = [
 pub(super) fn definitions() -> String {
     let lists = LISTS.map(|(name, words)| {
         let alternatives: Vec<_> = words.iter().map(|word| regex::escape(word)).collect();
-        format!("CREATE MACRO {name}() AS '(?:{})';\n", alternatives.join("|"))
+        format!("CREATE MACRO {name}() AS '({})';\n", alternatives.join("|"))
     });
     lists.concat() + include_str!("sql/vocabulary.sql")
 }
