@@ -10,7 +10,18 @@
 # Windows: any event, and the channels that Sigma calls services.
 - {serves: [windows], channels: ['*']}
 # Windows pads the names of its own logon processes with spaces, and rules leave those out.
-- {serves: [windows/security], channels: [Security], fields: {LogonProcessName: {from: LogonProcessName, convert: trimmed}}}
+# It translates the names of its own accounts and groups, and rules know them in English.
+- serves: [windows/security]
+  channels: [Security]
+  fields: {LogonProcessName: {from: LogonProcessName, convert: trimmed}}
+  respell:
+    SubjectUserName:
+      # SYSTEM and the network service act under the computer's name.
+      from: SubjectUserSid
+      values: {S-1-5-7: ANONYMOUS LOGON, S-1-5-19: LOCAL SERVICE}
+    TargetUserName:
+      - {from: TargetUserSid, values: {S-1-5-7: ANONYMOUS LOGON, S-1-5-19: LOCAL SERVICE, S-1-5-20: NETWORK SERVICE}}
+      - {from: TargetSid, convert: english_group}
 # In event 104, rules mean the log that was cleared.
 - {serves: [windows/system], channels: [System], fields: {Channel: [Data_Channel, Channel]}}
 - {serves: [windows/application], channels: [Application]}
@@ -91,7 +102,11 @@
 - {serves: [windows/smbclient-connectivity], channels: [Microsoft-Windows-SmbClient/Connectivity]}
 - {serves: [windows/smbclient-security], channels: [Microsoft-Windows-SmbClient/Security]}
 - {serves: [windows/smbserver-connectivity], channels: [Microsoft-Windows-SMBServer/Connectivity]}
-- {serves: [windows/taskscheduler], channels: [Microsoft-Windows-TaskScheduler/Operational]}
+- serves: [windows/taskscheduler]
+  channels: [Microsoft-Windows-TaskScheduler/Operational]
+  respell:
+    UserContext: [{from: UserContext, convert: english_account}, {from: UserContext, values: &system {S-1-5-18: NT AUTHORITY\SYSTEM}}]
+    UserName: [{from: UserName, convert: english_account}, {from: UserName, values: *system}]
 - serves: [windows/terminalservices-localsessionmanager]
   channels:
     - Microsoft-Windows-TerminalServices-LocalSessionManager/Operational
@@ -136,12 +151,45 @@
 - {serves: [windows/ps_classic_script], channels: [Windows PowerShell], events: [800]}
 
 # Sysmon
-- serves: [windows/process_creation, dart/command, dart/script, dart/program_run]
+- serves: [windows/process_creation, dart/command, dart/script, dart/invocation, dart/program_run]
   channels: &sysmon [Microsoft-Windows-Sysmon/Operational]
   provider: &by Microsoft-Windows-Sysmon
   events: [1]
+  command: CommandLine
+  respell:
+    User: &user {from: User, convert: english_account}
+    ParentUser: {from: ParentUser, convert: english_account}
+    # Sysmon writes the level in the display language, or as a SID where it finds no name for it.
+    IntegrityLevel:
+      from: IntegrityLevel
+      values:
+        <<: &levels
+          S-1-16-0: Untrusted
+          S-1-16-4096: Low
+          S-1-16-8192: Medium
+          S-1-16-8448: Medium
+          S-1-16-12288: High
+          S-1-16-16384: System
+        Hoch: High
+        Hohe Verbindlichkeitsstufe: High
+        Mittel: Medium
+        Mittlere Verbindlichkeitsstufe: Medium
+        Systemverbindlichkeitsstufe: System
+        Élevé: High
+        Niveau obligatoire élevé: High
+        Moyen: Medium
+        Niveau obligatoire moyen: Medium
+        Système: System
+        Niveau obligatoire système: System
+        Alto: High
+        Medio: Medium
+        Médio: Medium
+        Sistema: System
+        Высокий: High
+        Средний: Medium
+        Системный: System
 - {serves: [windows/file_change], channels: *sysmon, provider: *by, events: [2]}
-- {serves: [windows/network_connection], channels: *sysmon, provider: *by, events: [3]}
+- {serves: [windows/network_connection], channels: *sysmon, provider: *by, events: [3], respell: {User: *user}}
 - {serves: [windows/sysmon_status], channels: *sysmon, provider: *by, events: [4, 16]}
 - {serves: [windows/process_termination], channels: *sysmon, provider: *by, events: [5]}
 - {serves: [windows/driver_load], channels: *sysmon, provider: *by, events: [6]}
@@ -177,10 +225,11 @@
   when: {EventType: [DeleteKey, DeleteValue]}
 
 # The Security log, standing in for Sysmon.
-- serves: [windows/process_creation, dart/command, dart/script, dart/program_run]
+- serves: [windows/process_creation, dart/command, dart/script, dart/invocation, dart/program_run]
   channels: [Security]
   provider: &auditing Microsoft-Windows-Security-Auditing
   events: [4688]
+  command: CommandLine
   partial: true
   fields:
     Image: NewProcessName
@@ -202,15 +251,7 @@
       - {from: SubjectLogonId, when: {TargetLogonId: ['0x0', '0']}}
       - TargetLogonId
       - SubjectLogonId
-    IntegrityLevel:
-      from: MandatoryLabel
-      values:
-        S-1-16-0: Untrusted
-        S-1-16-4096: Low
-        S-1-16-8192: Medium
-        S-1-16-8448: Medium
-        S-1-16-12288: High
-        S-1-16-16384: System
+    IntegrityLevel: {from: MandatoryLabel, values: *levels}
 - serves: [windows/registry_set, windows/registry_event]
   channels: [Security]
   provider: *auditing
@@ -257,6 +298,7 @@
 - serves: [dart/unix_command]
   artifacts: [bash_history, zsh_history, fish_history, auth_log, auditd, journal, unified_log]
   when: {command_line: []}
+  command: command_line
 - {serves: [dart/unix_autostart], artifacts: [journal], when: {action: [cron_command]}}
 - serves: [dart/unix_command, dart/unix_autostart]
   artifacts: [crontab, cron_log, systemd_unit, startup_script, launchd, authorized_key]
@@ -335,12 +377,25 @@
 # The file system knows that a file was made or deleted, and not by which program.
 - serves: [windows/file_event]
   artifacts: [mft]
-  when: {si_times: ['...B', 'M..B', '.A.B', '..CB', 'MA.B', 'M.CB', '.ACB', 'MACB']}
+  when: &created {si_times: ['...B', 'M..B', '.A.B', '..CB', 'MA.B', 'M.CB', '.ACB', 'MACB']}
   unless: &folder {directory: ['true']}
   # It also lists every file that was installed, which no rule was written to tell apart.
   only_indicators: true
   partial: true
   fields: &file {TargetFilename: {from: path, convert: drive_path}}
+# These are below `high` because they rest on a name, but no software is installed under such names.
+- serves: [windows/file_event]
+  artifacts: [mft]
+  when: *created
+  unless: *folder
+  only_rules:
+    - 67faadd5-b391-40d8-bd9b-5356d961d1fc # A copy of a credential database was written to a staging folder
+    - 50a76e60-a81b-4481-b6ad-2f1ccc87b76f # A password log of an injected security package was written
+    - f572bcc1-2ebf-4a5b-8f5c-92e0df76bf73 # A Kerberos ticket was saved to a file
+    - 18c75e61-3f94-47b2-94a5-9b840b8a7faf # A dump of LSASS memory was written to disk
+    - 933788ce-116d-41e7-b471-b4ffef460217 # BloodHound's collection was written to disk
+  partial: true
+  fields: *file
 - serves: [windows/file_event]
   artifacts: [usnjrnl]
   when: {action: [created], reasons: [close]}
@@ -482,17 +537,34 @@
   channels: *powershell
   events: [4104]
   when: {Path: [''], MessageTotal: ['1']}
+  command: CommandLine
   fields: {CommandLine: ScriptBlockText}
-- {serves: [dart/command, dart/script], channels: [Windows PowerShell], events: [400, 800], fields: {CommandLine: Data}}
-- {serves: [dart/command, dart/script], artifacts: [powershell_history], fields: {CommandLine: command_line}}
-- serves: [dart/command, dart/script]
+- serves: &commands [dart/command, dart/script, dart/invocation]
+  channels: [Windows PowerShell]
+  events: [400, 800]
+  command: CommandLine
+  fields: {CommandLine: Data}
+- {serves: *commands, artifacts: [powershell_history], command: CommandLine, fields: {CommandLine: command_line}}
+- serves: *commands
   artifacts: [powershell_transcript]
   when: {kind: [command]}
+  command: CommandLine
   fields: {CommandLine: command_line}
-- {serves: [dart/command], artifacts: [powershell_script], fields: {CommandLine: decoded}}
+- {serves: [dart/command], artifacts: [powershell_script], command: CommandLine, fields: {CommandLine: decoded}}
 # Those commands and whole scripts too, in which a line may never have run.
-- {serves: [dart/script], channels: *powershell, events: [4103, 4104], fields: {CommandLine: [ScriptBlockText, Payload]}}
-- {serves: [dart/script], artifacts: [powershell_script], fields: {CommandLine: ['{script} {decoded}', script, decoded]}}
+- serves: [dart/script, dart/invocation]
+  channels: *powershell
+  events: [4103, 4104]
+  command: CommandLine
+  fields: {CommandLine: [ScriptBlockText, Payload]}
+- serves: [dart/script, dart/invocation]
+  artifacts: [powershell_script]
+  command: CommandLine
+  fields: {CommandLine: ["{script}\n{decoded}", script, decoded]}
+
+# A hit that lay in a part of a command that does not run. No record is read as these.
+- {serves: [dart/stored_hit]}
+- {serves: [dart/mentioned_hit]}
 
 # A program that ran, in `Image`, whose path may start with a volume's name in place of a drive letter.
 - {serves: [dart/program_run], artifacts: [prefetch, bam, userassist, pca], fields: {Image: process}}

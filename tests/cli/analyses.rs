@@ -136,6 +136,9 @@ fn contradictions_are_recorded_and_left_open() {
         shifted(start(11, EXPLORER, TOOL, "viewer")),
         start(12, EXPLORER, gone, "gone"),
         event("Security", 4616, 0, set_back),
+        // With half of its times right, the export is not corrected on reading.
+        event(SYSMON, 5, 13, json!({ "UtcTime": "2024-03-01 09:00:13.000" })),
+        event(SYSMON, 5, 14, json!({ "UtcTime": "2024-03-01 09:00:14.000" })),
     ];
     let desk = Desk::with_lines("events.json", events);
     write_file_table(

@@ -5,6 +5,7 @@ use rsigma_parser::{CorrelationRule, FilterRule, FilterRuleTarget, LogSource, Si
 
 use crate::field_test::Condition;
 use crate::files::RuleFile;
+use crate::lists::Lists;
 use crate::rule::{self, Rule, Skipped};
 use crate::tuning::{self, Tuning};
 use crate::{correct, source};
@@ -57,6 +58,7 @@ macro_rules! describe {
             techniques: rule::techniques(&$parsed.tags),
             status: $parsed.status.map(|status| format!("{status:?}").to_lowercase()).unwrap_or_default(),
             false_positives: std::mem::take(&mut $parsed.falsepositives),
+            references: std::mem::take(&mut $parsed.references),
             builtin: $file.builtin,
             hunting: $parsed.tags.iter().any(|tag| tag.replace('_', "-") == "detection.threat-hunting"),
             reported: true,
@@ -67,17 +69,18 @@ macro_rules! describe {
 }
 
 impl Documents {
-    pub fn read(file: &RuleFile) -> Self {
+    pub fn read(file: &RuleFile, lists: &Lists) -> Self {
         let mut documents = Self::default();
         match file.text.as_deref().map(|text| text.trim_start_matches('\u{feff}')) {
             Ok(text) if text.trim().is_empty() => {
                 documents.skipped.push(Skipped::new(&file.name, "", "the file is empty"))
             }
-            Ok(text) if text.lines().any(|line| line.starts_with("tuning:")) => {
-                documents.tuning = tuning::read(file, text, &mut documents.skipped);
+            Ok(_) if file.text_with_key("lists:").is_some() => {}
+            Ok(text) if file.text_with_key("tuning:").is_some() => {
+                documents.tuning = tuning::read(file, text, lists, &mut documents.skipped);
             }
             Ok(text) => match rsigma_parser::parse_sigma_yaml(text) {
-                Ok(collection) => documents.add(file, text, collection),
+                Ok(collection) => documents.add(file, text, collection, lists),
                 Err(error) => documents.skipped.push(Skipped::new(
                     &file.name,
                     "",
@@ -89,7 +92,7 @@ impl Documents {
         documents
     }
 
-    fn add(&mut self, file: &RuleFile, text: &str, collection: SigmaCollection) {
+    fn add(&mut self, file: &RuleFile, text: &str, collection: SigmaCollection, lists: &Lists) {
         for error in &collection.errors {
             if !REMARKS.iter().any(|remark| error.starts_with(remark)) {
                 let slip = if error.starts_with("YAML") { yaml_slip(text) } else { String::new() };
@@ -102,7 +105,7 @@ impl Documents {
         }
         for mut parsed in collection.rules {
             let rule = describe!(parsed, file, source::name_of(&parsed.logsource));
-            match correct::condition(parsed.detection) {
+            match correct::condition(parsed.detection, lists) {
                 Ok(condition) => {
                     let body = Body::Detection(parsed.logsource, condition);
                     self.drafts.push(Draft { rule, name: parsed.name, body });
@@ -118,15 +121,15 @@ impl Documents {
                 body: Body::Correlation(Box::new(parsed)),
             });
         }
-        collection.filters.into_iter().for_each(|filter| self.add_filter(file, filter));
+        collection.filters.into_iter().for_each(|filter| self.add_filter(file, filter, lists));
     }
 
-    fn add_filter(&mut self, file: &RuleFile, filter: FilterRule) {
+    fn add_filter(&mut self, file: &RuleFile, filter: FilterRule, lists: &Lists) {
         let rules = match filter.rules {
             FilterRuleTarget::Any => None,
             FilterRuleTarget::Specific(rules) => Some(rules),
         };
-        match correct::condition(filter.detection) {
+        match correct::condition(filter.detection, lists) {
             // A filter's condition says what to keep, as in `not selection`.
             Ok(keeps) => self.filters.push(Filter {
                 file: file.name.clone(),

@@ -58,6 +58,13 @@ impl RuleFile {
         });
         Self { name: parts.join("/"), builtin, text, sha256 }
     }
+
+    /// The text, if it has this key at its top level, as files of lists and of tuning do.
+    pub(crate) fn text_with_key(&self, key: &str) -> Option<&str> {
+        let text = self.text.as_deref().ok()?.trim_start_matches('\u{feff}');
+        let starts_line = |(at, _): (usize, &str)| at == 0 || text[..at].ends_with(['\n', '\r']);
+        (text.contains(key) && text.match_indices(key).any(starts_line)).then_some(text)
+    }
 }
 
 pub(crate) fn read_added(extra: &[PathBuf]) -> Result<Vec<RuleFile>, LoadError> {

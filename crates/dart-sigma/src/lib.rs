@@ -9,6 +9,8 @@ mod correlation;
 mod documents;
 mod field_test;
 mod files;
+mod inert;
+mod lists;
 mod literals;
 mod load;
 mod logic;

@@ -9,6 +9,7 @@ use crate::correlation::Correlation;
 use crate::documents::{Body, Documents, Draft, Filter};
 use crate::field_test::Condition;
 use crate::files::RuleFile;
+use crate::lists::Lists;
 use crate::rule::{Rule, Skipped};
 use crate::set::Detection;
 use crate::source::Source;
@@ -27,8 +28,9 @@ pub(crate) struct Loaded {
 
 /// Adds to `sources` one for each artifact that a rule addresses by name.
 pub(crate) fn load(files: &[RuleFile], sources: &mut Vec<Source>) -> Loaded {
-    let read: Vec<_> = files.par_iter().map(Documents::read).collect();
     let mut loader = Loader::default();
+    let lists = Lists::read(files, &mut loader.loaded.skipped);
+    let read: Vec<_> = files.par_iter().map(|file| Documents::read(file, &lists)).collect();
     let (mut correlations, mut filters, mut tuning) = (Vec::new(), Vec::new(), Vec::new());
     for documents in read {
         for Draft { rule, name, body } in documents.drafts {

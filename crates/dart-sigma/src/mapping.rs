@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use dart_core::Value;
+use dart_core::{Value, identity};
 use serde::Deserialize;
 
 use crate::view::{Fields, any_text, field, text_of};
@@ -56,6 +56,10 @@ enum Conversion {
     Decimal,
     Dword,
     DrivePath,
+    /// A built-in account's name in English, where it is in another language.
+    EnglishAccount,
+    /// A built-in group's name in English, from its SID.
+    EnglishGroup,
     Extension,
     RegistryPath,
     Trimmed,
@@ -88,6 +92,8 @@ impl Recipe {
             Some(Conversion::Decimal) => value.as_u64().map(Value::UInt),
             Some(Conversion::Dword) => Some(format!("DWORD ({:#010x})", value.as_u64()?).into()),
             Some(Conversion::DrivePath) => drive_path(value.as_str()?).map(Value::from),
+            Some(Conversion::EnglishAccount) => identity::english_account(value.as_str()?).map(Value::from),
+            Some(Conversion::EnglishGroup) => identity::english_group(value.as_str()?).map(Value::from),
             Some(Conversion::Extension) => {
                 Some(value.as_str()?.rsplit('/').next()?.rsplit_once('.')?.1.to_owned().into())
             }

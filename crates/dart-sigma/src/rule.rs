@@ -27,6 +27,9 @@ pub struct Rule {
     pub techniques: Vec<String>,
     pub status: String,
     pub false_positives: Vec<String>,
+    /// Addresses of pages that explain the behaviour or the record.
+    #[serde(default)]
+    pub references: Vec<String>,
     pub builtin: bool,
     /// A threat-hunting rule, which is expected to match ordinary activity too.
     pub hunting: bool,

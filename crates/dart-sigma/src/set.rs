@@ -9,12 +9,13 @@ use dart_core::{Record, StoredRecord};
 use crate::correlation::{self, Correlated, Correlation};
 use crate::field_test::{Condition, FieldTest};
 use crate::files::{self, BuiltIn, LoadError, RuleFile};
+use crate::inert::Inert;
 use crate::load::{self, Loaded};
 use crate::plan::Plan;
 use crate::rule::{Rule, Skipped};
 use crate::source::{self, Router, Source};
 use crate::tuning::Adjustment;
-use crate::view::{Fields, View};
+use crate::view::{Fields, View, text_of};
 
 /// The rules that a record matches, as ascending indexes into [`RuleSet::rules`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,12 +44,14 @@ pub(crate) struct Detection {
 
 impl Detection {
     fn run(&self, view: &View<'_>, matches: &mut Matches) {
-        let holds =
-            |condition: &Condition| condition.holds(&|test, negated| FieldTest::passes(test, view, negated));
-        if holds(&self.condition) {
-            matches.add(self.rule, self.exceptions.iter().any(holds));
+        if holds(&self.condition, view) {
+            matches.add(self.rule, self.exceptions.iter().any(|exception| holds(exception, view)));
         }
     }
+}
+
+fn holds(condition: &Condition, view: &View<'_>) -> bool {
+    condition.holds(&|test, negated| FieldTest::passes(test, view, negated))
 }
 
 /// A log source with its rules, which are compiled when its first record comes.
@@ -161,6 +164,7 @@ impl RuleSet {
                 Some(plan) => plan.run(&view, &mut matches),
                 None => self.detections_of(lane).for_each(|detection| detection.run(&view, &mut matches)),
             }
+            self.set_aside_inert(lane, &view, &mut matches);
         }
         matches
     }
@@ -172,8 +176,34 @@ impl RuleSet {
         for lane in self.router.route(&self.lanes, record.artifact, &record.fields) {
             let view = View::new(&lane.source, &record.fields);
             self.detections_of(lane).for_each(|detection| detection.run(&view, &mut matches));
+            self.set_aside_inert(lane, &view, &mut matches);
         }
         matches
+    }
+
+    /// Where a hit rests on a part of a command that does not run, a rule that says so takes its place.
+    fn set_aside_inert<'a>(&self, lane: &'a Lane, view: &View<'a>, matches: &mut Matches) {
+        let Some(field) = lane.source.command.as_deref().filter(|_| !matches.hits.is_empty()) else { return };
+        for inert in Inert::ALL {
+            let is_concerned = |rule: &usize| {
+                inert.concerns(&self.rules[*rule]) && lane.detections.binary_search(rule).is_ok()
+            };
+            let concerned: Vec<_> = matches.hits.iter().copied().filter(is_concerned).collect();
+            let command = view.get(field).filter(|_| !concerned.is_empty());
+            let Some(rest) = command.and_then(|command| inert.removed_from(&text_of(command))) else {
+                continue;
+            };
+            let rest = view.with(field, rest);
+            for rule in concerned.into_iter().filter(|&rule| !holds(&self.detections[rule].condition, &rest))
+            {
+                matches.hits.retain(|&hit| hit != rule);
+                let fields = [("level".into(), self.rules[rule].level.to_string().into())];
+                for lane in self.lanes.iter().filter(|lane| lane.source.serves == [inert.log_source()]) {
+                    let view = View::new(&lane.source, &fields);
+                    self.detections_of(lane).for_each(|detection| detection.run(&view, matches));
+                }
+            }
+        }
     }
 
     pub fn adjustments(&self) -> &[Adjustment] {

@@ -35,6 +35,10 @@ pub(crate) struct Source {
     /// The source stands in for a richer one, so a field that it lacks is unknown and not empty.
     pub partial: bool,
     pub fields: BTreeMap<String, Mapping>,
+    /// As `fields`, but a field keeps the record's own value where its mapping gives none.
+    pub respell: BTreeMap<String, Mapping>,
+    /// The field that holds a command or a script, of which parts may never run.
+    pub command: Option<String>,
 }
 
 impl Source {

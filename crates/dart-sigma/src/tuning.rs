@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::correct;
 use crate::field_test::Condition;
 use crate::files::RuleFile;
+use crate::lists::Lists;
 use crate::rule::Skipped;
 
 pub(crate) struct Tuning {
@@ -47,20 +48,20 @@ struct Entry {
     except: Option<serde_yaml::Value>,
 }
 
-pub(crate) fn read(file: &RuleFile, text: &str, skipped: &mut Vec<Skipped>) -> Vec<Tuning> {
+pub(crate) fn read(file: &RuleFile, text: &str, lists: &Lists, skipped: &mut Vec<Skipped>) -> Vec<Tuning> {
     let entries = serde_yaml::from_str(text).map(|file: TuningFile| file.tuning).unwrap_or_else(|error| {
         skipped.push(Skipped::new(&file.name, "", format!("{error}{}", yaml_slip(text))));
         Vec::new()
     });
     let checked = entries.into_iter().filter_map(|entry| {
-        let tuning = entry.check(file);
+        let tuning = entry.check(file, lists);
         tuning.map_err(|reason| skipped.push(Skipped::new(&file.name, &entry.rule, reason))).ok()
     });
     checked.collect()
 }
 
 impl Entry {
-    fn check(&self, file: &RuleFile) -> Result<Tuning, String> {
+    fn check(&self, file: &RuleFile, lists: &Lists) -> Result<Tuning, String> {
         if self.reason.trim().is_empty() {
             return Err("the entry gives no reason".to_owned());
         }
@@ -73,13 +74,13 @@ impl Entry {
             rule: self.rule.clone(),
             reason: self.reason.trim().to_owned(),
             level: self.level,
-            exception: self.except.as_ref().map(selection).transpose()?,
+            exception: self.except.as_ref().map(|except| selection(except, lists)).transpose()?,
         })
     }
 }
 
 /// rsigma parses only whole rules, so the selection is wrapped in one.
-fn selection(except: &serde_yaml::Value) -> Result<Condition, String> {
+fn selection(except: &serde_yaml::Value, lists: &Lists) -> Result<Condition, String> {
     #[derive(Serialize)]
     struct Wrapper<'a> {
         title: &'a str,
@@ -93,5 +94,5 @@ fn selection(except: &serde_yaml::Value) -> Result<Condition, String> {
     let wrapper = Wrapper { title: "exception", detection: Detection { except, condition: "except" } };
     let text = serde_yaml::to_string(&wrapper).map_err(|error| error.to_string())?;
     let mut parsed = rsigma_parser::parse_sigma_yaml(&text).map_err(|error| error.to_string())?;
-    correct::condition(parsed.rules.pop().ok_or_else(|| parsed.errors.join("; "))?.detection)
+    correct::condition(parsed.rules.pop().ok_or_else(|| parsed.errors.join("; "))?.detection, lists)
 }

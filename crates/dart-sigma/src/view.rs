@@ -21,9 +21,15 @@ pub(crate) struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(source: &'a Source, own: &'a Fields<'a>) -> Self {
-        let mapped =
-            source.fields.iter().filter_map(|(name, mapping)| Some((name.as_str(), mapping.apply(own)?)));
+        let mappings = source.fields.iter().chain(&source.respell);
+        let mapped = mappings.filter_map(|(name, mapping)| Some((name.as_str(), mapping.apply(own)?)));
         Self { source, own, mapped: mapped.collect() }
+    }
+
+    /// The same view with another text in one field.
+    pub fn with(&self, name: &'a str, text: String) -> Self {
+        let others = self.mapped.iter().filter(|(known, _)| *known != name).cloned();
+        Self { mapped: others.chain([(name, text.into())]).collect(), ..*self }
     }
 
     /// Whether an absent field means "not recorded" rather than "empty".
@@ -48,7 +54,8 @@ impl<'a> View<'a> {
 
     /// A mapped name means what its mapping says, even where the record has a field of that name.
     fn hides(&self, name: &str) -> bool {
-        !self.source.fields.is_empty() && self.source.fields.contains_key(name)
+        self.mapped.iter().any(|(known, _)| *known == name)
+            || !self.source.fields.is_empty() && self.source.fields.contains_key(name)
     }
 }
 

@@ -2,6 +2,9 @@ title: A script gives a remote host a shell
 id: b093ffff-a7f5-5036-b1ab-a0eb3ae5b98e
 status: stable
 description: The script connects out and joins the connection to a command interpreter.
+references:
+  - https://attack.mitre.org/techniques/T1059/
+  - https://attack.mitre.org/techniques/T1095/
 author: Agentic-DART
 tags: [attack.execution, attack.command-and-control, attack.t1059, attack.t1095]
 logsource: {product: dart, service: file}
@@ -21,9 +24,7 @@ detection:
     content|contains|all: ['Sockets.TCPClient', '.GetStream()']
     content|re|i: '\b(iex|Invoke-Expression)\s.{0,40}2>&1'
   filter_prose:
-    extension: [
-      'md', 'rst', 'txt', 'html', 'htm', 'xml', 'json', 'yml', 'yaml', 'yar', 'yara', 'rules', 'conf', 'log', 'csv',
-      'phpt']
+    extension|expand: '%prose_extensions%'
   condition: 1 of way_* and not filter_prose
 falsepositives:
   - An authorised security test
@@ -33,6 +34,9 @@ title: A script of an attack framework lies on disk
 id: b9e4499c-e888-5995-ae68-36438b2eaeb4
 status: stable
 description: The script defines a function of a public offensive toolkit.
+references:
+  - https://attack.mitre.org/techniques/T1588/002/
+  - https://attack.mitre.org/techniques/T1059/001/
 author: Agentic-DART
 tags: [attack.resource-development, attack.execution, attack.t1588.002, attack.t1059.001]
 logsource: {product: dart, service: file}

@@ -2,6 +2,8 @@ title: A system tool fetched a program from a bare public address
 id: 83a59d16-c418-552a-b058-1ad97c6caf5d
 status: stable
 description: Scripts and built-in downloaders fetch the next stage of an intrusion this way.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1105]
 logsource: {product: dart, service: http}
@@ -11,9 +13,7 @@ detection:
     uri|endswith: ['.exe', '.dll', '.msi', '.scr', '.ps1', '.bat', '.vbs', '.hta', '.sh', '.elf']
     domain|re: '^\d+\.\d+\.\d+\.\d+$'
   filter_private:
-    address|cidr: [
-      '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '127.0.0.0/8', '169.254.0.0/16', '100.64.0.0/10', '224.0.0.0/4',
-      '::1/128', 'fe80::/10', 'fc00::/7', 'ff00::/8']
+    address|cidr|expand: ['%private_networks%', '224.0.0.0/4', 'ff00::/8']
   condition: selection and not filter_private
 falsepositives:
   - A deployment script that uses a server without a name
@@ -23,6 +23,8 @@ title: A host reached a file share on the internet
 id: d5da4664-51a1-591d-8497-bab7cb0fbd32
 status: stable
 description: Windows offers the credentials of its user to any share that it is led to.
+references:
+  - https://attack.mitre.org/techniques/T1187/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1187]
 logsource: {product: dart, service: flow}
@@ -32,9 +34,7 @@ detection:
     port: 445
     result: 'answered'
   filter_private:
-    address|cidr: [
-      '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '127.0.0.0/8', '169.254.0.0/16', '100.64.0.0/10', '224.0.0.0/4',
-      '::1/128', 'fe80::/10', 'fc00::/7', 'ff00::/8']
+    address|cidr|expand: ['%private_networks%', '224.0.0.0/4', 'ff00::/8']
   condition: selection and not filter_private
 falsepositives:
   - A cloud file share, or a network that uses public addresses inside
@@ -44,6 +44,8 @@ title: A host sent a large amount of data to the internet
 id: 6117f078-0d71-5a87-9c65-8635b917c8f7
 status: stable
 description: One connection carried more than 500 MB out.
+references:
+  - https://attack.mitre.org/techniques/T1048/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1048]
 logsource: {product: dart, service: flow}
@@ -51,9 +53,7 @@ detection:
   selection:
     bytes_sent|gte: 500000000
   filter_private:
-    address|cidr: [
-      '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '127.0.0.0/8', '169.254.0.0/16', '100.64.0.0/10', '224.0.0.0/4',
-      '::1/128', 'fe80::/10', 'fc00::/7', 'ff00::/8']
+    address|cidr|expand: ['%private_networks%', '224.0.0.0/4', 'ff00::/8']
   condition: selection and not filter_private
 falsepositives:
   - Backups, synchronisation and video calls
@@ -79,6 +79,8 @@ title: One host scanned the ports of another
 id: da3a650a-1074-557e-b377-00460165ff29
 status: stable
 description: A hundred closed ports in a minute are a port scan.
+references:
+  - https://attack.mitre.org/techniques/T1046/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1046]
 correlation:

@@ -2,6 +2,9 @@ title: A program disguised as a document was downloaded
 id: 1e485e70-aec4-5573-8c53-a71f34562f54
 status: stable
 description: A second extension or a reversed name hides what the file is.
+references:
+  - https://attack.mitre.org/techniques/T1566/002/
+  - https://attack.mitre.org/techniques/T1036/007/
 author: Agentic-DART
 tags: [attack.initial-access, attack.defense-evasion, attack.t1566.002, attack.t1036.007]
 logsource: {product: dart, service: download}
@@ -19,6 +22,9 @@ title: A kind of file that serves mostly to deliver malware was downloaded
 id: 1df042fc-f6e0-5db4-9217-e32a73409342
 status: stable
 description: Windows runs these on a double click, and sites have almost no honest use for them.
+references:
+  - https://attack.mitre.org/techniques/T1566/002/
+  - https://attack.mitre.org/techniques/T1204/002/
 author: Agentic-DART
 tags: [attack.initial-access, attack.execution, attack.t1566.002, attack.t1204.002]
 logsource: {product: dart, service: download}
@@ -34,6 +40,8 @@ title: A script, shortcut or disc image was downloaded
 id: 68d3ba76-906d-5954-abdc-825421201563
 status: stable
 description: These often carry a first stage, and have honest uses too.
+references:
+  - https://attack.mitre.org/techniques/T1566/002/
 author: Agentic-DART
 tags: [attack.initial-access, attack.t1566.002]
 logsource: {product: dart, service: download}
@@ -49,6 +57,8 @@ title: The browser judged a download to be malicious
 id: 4a90d8fd-dbc7-5265-9355-d78b44c7588a
 status: stable
 description: Safe Browsing knew the content, the address or the site as harmful.
+references:
+  - https://attack.mitre.org/techniques/T1189/
 author: Agentic-DART
 tags: [attack.initial-access, attack.t1189]
 logsource: {product: dart, service: download}
@@ -66,6 +76,8 @@ title: A program was downloaded from a bare public address or a tunnel
 id: 854d7003-8d00-5f88-a1ee-ba15c44f0e69
 status: stable
 description: Software makers publish under a name of their own.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1105]
 logsource: {product: dart, service: download}
@@ -87,6 +99,8 @@ title: An attack tool was downloaded
 id: 8465c261-b528-5d7f-b910-f52f6a8e9744
 status: stable
 description: The file is named like a known offensive tool.
+references:
+  - https://attack.mitre.org/techniques/T1588/002/
 author: Agentic-DART
 tags: [attack.resource-development, attack.t1588.002]
 logsource: {product: dart, service: download}
@@ -102,6 +116,8 @@ title: A remote access tool was downloaded
 id: 543fcd5a-3444-5406-9188-3ee3f3d363dc
 status: stable
 description: Callers who pose as support have their victim install one.
+references:
+  - https://attack.mitre.org/techniques/T1219/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1219]
 logsource: {product: dart, service: download}

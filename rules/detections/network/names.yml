@@ -20,6 +20,8 @@ title: One host answered local lookups for many names
 id: 1e994046-1ada-5e6d-9f88-641b5c877b61
 status: stable
 description: A host has one name; one that answers to any is collecting the credentials of those who ask.
+references:
+  - https://attack.mitre.org/techniques/T1557/001/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1557.001]
 correlation:
@@ -36,6 +38,8 @@ title: A host claimed to be the web proxy in a local lookup
 id: e1090603-fa2d-5363-a975-bf586bc7afb2
 status: stable
 description: Whoever answers for WPAD receives the web traffic and credentials of the asker.
+references:
+  - https://attack.mitre.org/techniques/T1557/001/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1557.001]
 logsource: {product: dart, service: dns}
@@ -73,6 +77,9 @@ title: A host sent data through DNS
 id: e256d546-59d2-577c-bf01-6853432475bb
 status: stable
 description: Many different long names of the types that carry data back are a tunnel.
+references:
+  - https://attack.mitre.org/techniques/T1071/004/
+  - https://attack.mitre.org/techniques/T1048/003/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.exfiltration, attack.t1071.004, attack.t1048.003]
 correlation:
@@ -89,6 +96,8 @@ title: A host looked up a service that confirms exploits
 id: 37ef4d72-3331-5052-b734-a328dabb2209
 status: stable
 description: An injected command proves that it ran by looking up a name under these domains.
+references:
+  - https://attack.mitre.org/techniques/T1190/
 author: Agentic-DART
 tags: [attack.initial-access, attack.t1190]
 logsource: {product: dart, service: dns}
@@ -106,6 +115,8 @@ title: A host looked up a tunnel service
 id: 46bac28a-9cce-5c03-9cf9-a04061e857b8
 status: stable
 description: These services open a machine to the internet without a firewall change.
+references:
+  - https://attack.mitre.org/techniques/T1572/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1572]
 logsource: {product: dart, service: dns}

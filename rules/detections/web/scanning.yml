@@ -2,6 +2,8 @@ title: A vulnerability scanner made requests
 id: aeb8b163-c910-5c2d-a078-6c2978a7e182
 status: stable
 description: The client names itself as a scanner or attack tool.
+references:
+  - https://attack.mitre.org/techniques/T1595/002/
 author: Agentic-DART
 tags: [attack.reconnaissance, attack.t1595.002]
 logsource: {product: dart, service: web_request}
@@ -35,6 +37,8 @@ title: One client searched for hidden pages
 id: df8eacb8-d2db-570a-ba2b-0d69b73cb637
 status: stable
 description: A hundred different missing pages in minutes come from a word list.
+references:
+  - https://attack.mitre.org/techniques/T1595/003/
 author: Agentic-DART
 tags: [attack.reconnaissance, attack.t1595.003]
 correlation:
@@ -52,6 +56,8 @@ id: 818b5026-ce8c-59b2-9c89-303d0a8f24a6
 name: wordpress_logon_failed
 status: stable
 description: WordPress shows the form again after a wrong password.
+references:
+  - https://attack.mitre.org/techniques/T1110/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1110]
 logsource: {product: dart, service: web_request}
@@ -89,6 +95,8 @@ id: 26d70c24-c6be-5602-b657-041ab8923d2c
 name: wordpress_guessing
 status: stable
 description: Dozens of failures in minutes are faster than a person types.
+references:
+  - https://attack.mitre.org/techniques/T1110/001/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1110.001]
 correlation:
@@ -105,6 +113,9 @@ title: A client logged on to WordPress after guessing passwords
 id: 823b9bba-04ee-58dd-8f5e-38d31b23d615
 status: stable
 description: A success after a run of failures means that the password was probably found.
+references:
+  - https://attack.mitre.org/techniques/T1110/001/
+  - https://attack.mitre.org/techniques/T1078/
 author: Agentic-DART
 tags: [attack.credential-access, attack.initial-access, attack.t1110.001, attack.t1078]
 correlation:

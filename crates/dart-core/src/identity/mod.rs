@@ -3,6 +3,7 @@
 //! Nothing else keeps such lists. The SQL analyses build their macros from the ones here.
 
 mod account;
+mod english;
 mod network;
 mod path;
 mod program;
@@ -11,6 +12,7 @@ pub use account::{
     SYSTEM_ACCOUNT_PREFIXES, SYSTEM_ACCOUNTS, account_key, is_admin_group, is_sid, is_system_account,
     is_system_session,
 };
+pub use english::{english_account, english_group};
 pub use network::{
     SHARED_SITES, VENDOR_SITES, address_of, host_key, is_public, is_shared_site, is_vendor_site, same_machine,
 };

@@ -9,14 +9,15 @@ use rsigma_parser::{
 };
 
 use crate::field_test::{Anchor, Condition, FieldTest, Wanted};
+use crate::lists::Lists;
 use crate::logic::Logic;
 
-pub(crate) fn condition(detections: Detections) -> Result<Condition, String> {
+pub(crate) fn condition(detections: Detections, lists: &Lists) -> Result<Condition, String> {
     // Sorted first, so that a rule with two faults always names the same one.
     let sorted: BTreeMap<_, _> = detections.named.into_iter().collect();
     let named = sorted
         .into_iter()
-        .map(|(name, detection)| match selection(detection) {
+        .map(|(name, detection)| match selection(detection, lists) {
             Ok(condition) => Ok((name, condition)),
             Err(reason) => Err(format!("in `{name}`: {reason}")),
         })
@@ -59,13 +60,13 @@ pub(crate) fn resolve<T: Clone>(
     }
 }
 
-fn selection(detection: Detection) -> Result<Condition, String> {
+fn selection(detection: Detection, lists: &Lists) -> Result<Condition, String> {
     match detection {
-        Detection::AllOf(items) => each(items, item).map(Logic::all),
-        Detection::And(parts) => each(parts, selection).map(Logic::all),
-        Detection::AnyOf(parts) => each(parts, selection).map(Logic::any),
+        Detection::AllOf(items) => each(items, |one| item(one, lists)).map(Logic::all),
+        Detection::And(parts) => each(parts, |part| selection(part, lists)).map(Logic::all),
+        Detection::AnyOf(parts) => each(parts, |part| selection(part, lists)).map(Logic::any),
         Detection::Keywords(values) => {
-            item(DetectionItem { field: FieldSpec::new(None, Vec::new()), values })
+            item(DetectionItem { field: FieldSpec::new(None, Vec::new()), values }, lists)
         }
         Detection::ArrayMatch { .. } | Detection::Conditional { .. } => {
             Err("array matching needs nested fields, and records are flat".to_owned())
@@ -80,22 +81,26 @@ fn each<T>(parts: Vec<T>, read: impl Fn(T) -> Result<Condition, String>) -> Resu
     parts.into_iter().map(read).collect()
 }
 
-fn item(item: DetectionItem) -> Result<Condition, String> {
+fn item(item: DetectionItem, lists: &Lists) -> Result<Condition, String> {
     let FieldSpec { name, mut modifiers } = item.field;
     let field = name.as_deref();
     if item.values.is_empty() {
         return Err("a list of values is empty".to_owned());
     }
-    if take(&mut modifiers, Modifier::Expand) {
-        return Err("`expand` needs a site's own values; write them in place of the placeholder".to_owned());
-    }
+    let expands = take(&mut modifiers, Modifier::Expand);
+    let is_pattern = modifiers.contains(&Modifier::Re);
+    let expanded = |value| if expands { lists.expand(value, is_pattern) } else { Ok(vec![value]) };
     // Taken out of rsigma's hands: its `neq` is false on a missing field, and its `all` refuses one
     // value and wants every keyword in the same field.
     let negated = take(&mut modifiers, Modifier::Neq);
     let condition = if take(&mut modifiers, Modifier::All) {
-        Logic::all(each(item.values, |value| any_value(field, &modifiers, vec![value]))?)
+        Logic::all(each(item.values, |value| any_value(field, &modifiers, expanded(value)?))?)
     } else {
-        any_value(field, &modifiers, item.values)?
+        let mut values = Vec::with_capacity(item.values.len());
+        for value in item.values {
+            values.extend(expanded(value)?);
+        }
+        any_value(field, &modifiers, values)?
     };
     Ok(if negated { condition.negated() } else { condition })
 }

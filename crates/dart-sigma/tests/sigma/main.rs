@@ -4,6 +4,7 @@
 mod correlations;
 mod equivalence;
 mod harness;
+mod lists;
 mod loading;
 mod modifiers;
 mod sources;

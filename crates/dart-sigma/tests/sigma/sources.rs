@@ -137,3 +137,19 @@ fn the_channel_of_a_cleared_log_event_is_the_log_that_was_cleared() {
     assert_eq!(hits(&rules, &event("System", 104, &[("Data_Channel", "Security")])), ["a"]);
     assert_eq!(hits(&rules, &event("System", 104, &[("Data_Channel", "Setup")])), NONE);
 }
+
+#[test]
+fn translated_names_and_sids_reach_rules_in_english() {
+    let process = "product: windows, category: process_creation";
+    let security = "product: windows, service: security";
+    let rules = load(&[
+        rule("system", process, r"s: {IntegrityLevel: System, User: 'NT AUTHORITY\SYSTEM'}, condition: s"),
+        rule("group", security, "s: {TargetUserName: Domain Admins}, condition: s"),
+        rule("dash", security, "s: {TargetUserName: '-'}, condition: s"),
+    ]);
+    let french = [("IntegrityLevel", "S-1-16-16384"), ("User", r"AUTORITE NT\Système")];
+    assert_eq!(hits(&rules, &event(SYSMON, 1, &french)), ["system"]);
+    let german = [("TargetUserName", "Domänen-Admins"), ("TargetSid", "S-1-5-21-1-2-3-512")];
+    assert_eq!(hits(&rules, &event("Security", 4728, &german)), ["group"]);
+    assert_eq!(hits(&rules, &event("Security", 4728, &[("TargetUserName", "-")])), ["dash"]);
+}

@@ -63,3 +63,17 @@ fn tuning_that_has_no_effect_is_listed() {
         assert!(skipped.is_some_and(|skipped| skipped.reason.contains(reason)), "{entry}: {skipped:?}");
     }
 }
+
+#[test]
+fn built_in_tuning_spares_windows_own_upkeep_and_no_one_else() {
+    let id = "9e3cb244-bdb8-4632-8c90-6079c8f4f16d";
+    let rules = load_files(&[(
+        "a.yml",
+        &rule(id, "product: windows, service: taskscheduler", "s: {EventID: 142}, condition: s"),
+    )]);
+    let is_hit = |user| {
+        let disabled = event("Microsoft-Windows-TaskScheduler/Operational", 142, &[("UserName", user)]);
+        ids(&rules, &rules.matches(&disabled).hits) == [id]
+    };
+    assert_eq!(["System", "Système", r"CORP\WS01$", r"CORP\kim"].map(is_hit), [false, false, false, true]);
+}

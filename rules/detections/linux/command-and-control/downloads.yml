@@ -2,6 +2,9 @@ title: A command runs a script straight from the web
 id: 77c35d7a-c3cb-4f4f-b709-2ed455162b5a
 status: stable
 description: Nothing is left on disk to show what ran.
+references:
+  - https://attack.mitre.org/techniques/T1059/004/
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.execution, attack.command-and-control, attack.t1059.004, attack.t1105]
 logsource: {product: dart, service: unix_command}
@@ -19,6 +22,9 @@ title: A command runs a script from a bare public address or a paste site
 id: 8d5a3e67-422d-43ec-8998-2c8f3c345b27
 status: stable
 description: Vendors publish installers under their own names.
+references:
+  - https://attack.mitre.org/techniques/T1059/004/
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.execution, attack.command-and-control, attack.t1059.004, attack.t1105]
 logsource: {product: dart, service: unix_command}
@@ -28,10 +34,7 @@ detection:
       - '\b(curl|wget)\s[^;]*\|\s*(sudo\s+(-\S+\s+)*)?(\S*/)?((ba|da|z|k|a)?sh|python[0-9.]*|perl|php|ruby|osascript)(\s*($|[;&|)>"'']|[12]>)|\s+-(\s|$|s\b))'
       - '\b(sh|bash|zsh|eval|source)\s+(-c\s+)?["'']?(\$\(|<\(|`)\s*(curl|wget)\s'
   paste:
-    command_line|contains: [
-      'pastebin.com', 'paste.ee', 'transfer.sh', 'temp.sh/', 'termbin.com', '0x0.st', '//file.io',
-      'bashupload.com', 'gofile.io', '.ngrok', '.trycloudflare.com', '.onion', 'webhook.site',
-      'discord.com/api/webhooks', 'cdn.discordapp.com']
+    command_line|contains|expand: '%file_drops%'
   bare:
     command_line|re: '\b(curl|wget)\s([^|;]*[\s"''])?((https?|ftp)://)?[0-9]{1,3}(\.[0-9]{1,3}){3}[:/]'
   filter_private:
@@ -45,6 +48,9 @@ title: A command runs a script from an improvised server on the private network
 id: 012a2aa4-8cd7-4aa3-bf36-4ce975e7cdb9
 status: stable
 description: A bare address with a high port is usually a server that someone started for the occasion.
+references:
+  - https://attack.mitre.org/techniques/T1059/004/
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.execution, attack.command-and-control, attack.t1059.004, attack.t1105]
 logsource: {product: dart, service: unix_command}
@@ -66,6 +72,8 @@ title: A command downloads a file from a bare address and makes it executable
 id: b1fb1624-ac28-4e18-888f-bbb6a50867c8
 status: stable
 description: Droppers fetch, mark and start their payload in one line.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.execution, attack.command-and-control, attack.t1105]
 logsource: {product: dart, service: unix_command}
@@ -83,6 +91,8 @@ title: A command downloads a script, or into a temporary folder, from a bare pub
 id: 4d0598e2-b63a-4833-b43d-15502a8ebb0e
 status: stable
 description: Vendors publish software under their own names.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1105]
 logsource: {product: dart, service: unix_command}

@@ -2,6 +2,9 @@ title: A command packs data into a temporary folder
 id: 0bc6601d-f422-422e-a647-71d024f74579
 status: stable
 description: Data is gathered in one file before it is taken.
+references:
+  - https://attack.mitre.org/techniques/T1560/001/
+  - https://attack.mitre.org/techniques/T1074/001/
 author: Agentic-DART
 tags: [attack.collection, attack.t1560.001, attack.t1074.001]
 logsource: {product: dart, service: unix_command}
@@ -19,6 +22,9 @@ title: A command packs data into shared memory or a hidden temporary file
 id: 4b4556c1-ab55-4d4c-9e76-b9aa24594d45
 status: stable
 description: Backups are not hidden, nor kept where a restart erases them.
+references:
+  - https://attack.mitre.org/techniques/T1560/001/
+  - https://attack.mitre.org/techniques/T1074/001/
 author: Agentic-DART
 tags: [attack.collection, attack.t1560.001, attack.t1074.001]
 logsource: {product: dart, service: unix_command}
@@ -36,6 +42,9 @@ title: A command uploads a file to a bare public address or a file drop
 id: 90cab361-82a7-452a-9bbc-16b39114a631
 status: stable
 description: Neither is where an organisation keeps its data.
+references:
+  - https://attack.mitre.org/techniques/T1048/
+  - https://attack.mitre.org/techniques/T1567/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1048, attack.t1567]
 logsource: {product: dart, service: unix_command}
@@ -45,10 +54,7 @@ detection:
       - '\bcurl\s([^|;]*\s)?(-T|--upload-file|(-F|--form|-d|--data(-binary)?)\s*\S*@)'
       - '\bwget\s[^|;]*--post-file'
   drop:
-    command_line|contains: [
-      'pastebin.com', 'paste.ee', 'transfer.sh', 'temp.sh/', 'termbin.com', '0x0.st', '//file.io',
-      'bashupload.com', 'gofile.io', '.ngrok', '.trycloudflare.com', '.onion', 'webhook.site',
-      'discord.com/api/webhooks', 'cdn.discordapp.com']
+    command_line|contains|expand: '%file_drops%'
   bare:
     command_line|re: '\b(curl|wget)\s([^|;]*[\s"''])?((https?|ftp)://)?[0-9]{1,3}(\.[0-9]{1,3}){3}[:/]'
   filter_private:
@@ -62,6 +68,8 @@ title: A command streams an archive or a database to a raw socket outside the pr
 id: 1cf465fc-8ade-4ea0-bf46-61565b0cde1c
 status: stable
 description: The data leaves without a login or a record at either end.
+references:
+  - https://attack.mitre.org/techniques/T1048/003/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1048.003]
 logsource: {product: dart, service: unix_command}
@@ -79,6 +87,8 @@ title: A command copies data to cloud storage
 id: 36cfb1ef-569f-4bc3-8179-73608e498edc
 status: stable
 description: Intruders use the same tools as backups do.
+references:
+  - https://attack.mitre.org/techniques/T1567/002/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1567.002]
 logsource: {product: dart, service: unix_command}

@@ -2,6 +2,9 @@ title: A job or service runs a program from a temporary folder
 id: aeb1a033-08ef-4c55-a9b8-c38a8990405b
 status: stable
 description: Installed software does not live where every account can write.
+references:
+  - https://attack.mitre.org/techniques/T1053/003/
+  - https://attack.mitre.org/techniques/T1543/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.t1053.003, attack.t1543.002]
 logsource: {product: dart, service: unix_autostart}
@@ -17,6 +20,9 @@ title: A job or service runs a hidden program from a system folder
 id: 14ecf8d3-6e2c-418b-be80-d47d81a977b0
 status: stable
 description: Dot names are usual in home folders, but elsewhere they serve to hide.
+references:
+  - https://attack.mitre.org/techniques/T1543/002/
+  - https://attack.mitre.org/techniques/T1564/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1543.002, attack.t1564.001]
 logsource: {product: dart, service: unix_autostart}
@@ -32,6 +38,10 @@ title: A job or service runs whatever a web address returns
 id: ce3ca334-8170-4f9d-b65a-b2649e73fcb8
 status: stable
 description: Whoever controls the address controls the host each time the job runs.
+references:
+  - https://attack.mitre.org/techniques/T1053/003/
+  - https://attack.mitre.org/techniques/T1543/002/
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.persistence, attack.command-and-control, attack.t1053.003, attack.t1543.002, attack.t1105]
 logsource: {product: dart, service: unix_autostart}
@@ -45,12 +55,14 @@ detection:
   condition: selection and not filter_message
 falsepositives:
   - A self-updating agent installed by its vendor's script
-level: high
+level: medium
 ---
 title: A library is preloaded into every program
 id: e6d0d958-7b18-4e84-9e65-0a04649e2083
 status: stable
 description: User-space rootkits hide files and processes this way.
+references:
+  - https://attack.mitre.org/techniques/T1574/006/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1574.006]
 logsource: {product: dart, service: startup_script}
@@ -70,6 +82,8 @@ title: A command writes the list of preloaded libraries
 id: 105d5b6d-2624-4a21-8d00-ed8b13debba0
 status: stable
 description: User-space rootkits install themselves this way.
+references:
+  - https://attack.mitre.org/techniques/T1574/006/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1574.006]
 logsource: {product: dart, service: unix_command}
@@ -85,6 +99,9 @@ title: A command loads a kernel module from a temporary folder
 id: 80519934-e3f3-4051-8bd3-a9af0010abe4
 status: stable
 description: Kernel rootkits are built and loaded there.
+references:
+  - https://attack.mitre.org/techniques/T1547/006/
+  - https://attack.mitre.org/techniques/T1014/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1547.006, attack.t1014]
 logsource: {product: dart, service: unix_command}
@@ -100,6 +117,8 @@ title: A command installs a cron job without an editor
 id: 70ec4ad4-ed6b-454f-9166-20f17adcc403
 status: stable
 description: Scripts add jobs this way, for administrators and intruders alike.
+references:
+  - https://attack.mitre.org/techniques/T1053/003/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1053.003]
 logsource: {product: dart, service: unix_command}
@@ -117,15 +136,15 @@ title: A service account changed its own cron table
 id: 94c4545b-a6a8-4803-8290-76f618a29786
 status: stable
 description: A web or database server that schedules a job has usually been taken over.
+references:
+  - https://attack.mitre.org/techniques/T1053/003/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1053.003]
 logsource: {product: dart, service: unix_auth}
 detection:
   selection:
     action: 'crontab_changed'
-    user: [
-      'www-data', 'apache', 'nginx', 'httpd', 'wwwrun', 'tomcat', 'mysql', 'redis', 'nobody', 'daemon', 'bin',
-      'sys', 'games', 'lp', 'mail', 'news', 'uucp']
+    user|expand: '%unix_service_accounts%'
   condition: selection
 falsepositives:
   - An administrator working as that account
@@ -135,6 +154,9 @@ title: A systemd unit was added outside any package
 id: 64049dd6-5e5d-4ea2-95ea-f86c940cf3fc
 status: stable
 description: Units here were written by an administrator, an installer or an intruder.
+references:
+  - https://attack.mitre.org/techniques/T1543/002/
+  - https://man7.org/linux/man-pages/man5/systemd.service.5.html
 author: Agentic-DART
 tags: [attack.persistence, attack.t1543.002]
 logsource: {product: dart, service: systemd_unit}

@@ -2,6 +2,8 @@ title: A command makes a Mac account an administrator
 id: 6edd8451-2d62-4ee3-87a8-960e3e50fe29
 status: stable
 description: An administrator can become root.
+references:
+  - https://attack.mitre.org/techniques/T1098/007/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1098.007]
 logsource: {product: dart, service: unix_command}
@@ -20,6 +22,8 @@ title: A command hides a Mac account from the login window
 id: 32a9d3ee-b100-45e1-9a70-4deda21c40b8
 status: stable
 description: The owner of the Mac does not see that the account exists.
+references:
+  - https://attack.mitre.org/techniques/T1564/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1564.002]
 logsource: {product: dart, service: unix_command}

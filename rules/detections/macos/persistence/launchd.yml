@@ -2,6 +2,10 @@ title: A launchd job outside the system poses as Apple's
 id: 8db1c306-56b5-4e15-95e2-bbf0bb0ee9db
 status: stable
 description: Apple's own jobs lie under /System and run Apple's programs.
+references:
+  - https://attack.mitre.org/techniques/T1543/001/
+  - https://attack.mitre.org/techniques/T1543/004/
+  - https://attack.mitre.org/techniques/T1036/004/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1543.001, attack.t1543.004, attack.t1036.004]
 logsource: {product: dart, service: launchd}
@@ -31,6 +35,9 @@ title: A launchd job runs a program from the shared folder or a hidden one
 id: 38355927-7287-4851-bc3c-f009520844e5
 status: stable
 description: Applications keep their helpers in their bundles or in plainly named support folders.
+references:
+  - https://attack.mitre.org/techniques/T1543/001/
+  - https://attack.mitre.org/techniques/T1564/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1543.001, attack.t1564.001]
 logsource: {product: dart, service: launchd}
@@ -46,6 +53,8 @@ title: A launchd job injects a library
 id: 64c205a6-01fa-472e-a7a5-c9f12dac1c23
 status: stable
 description: The library runs with the rights and privacy permissions of the job's program.
+references:
+  - https://attack.mitre.org/techniques/T1574/006/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1574.006]
 logsource: {product: dart, service: launchd}
@@ -63,6 +72,9 @@ title: A launchd job runs a script given on its command line
 id: 63dcf46c-da85-4aea-bf97-60598086abcd
 status: stable
 description: There is no file to sign or to scan.
+references:
+  - https://attack.mitre.org/techniques/T1543/001/
+  - https://attack.mitre.org/techniques/T1059/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1543.001, attack.t1059.002]
 logsource: {product: dart, service: launchd}
@@ -79,6 +91,9 @@ title: A launchd job that is not part of macOS starts by itself
 id: 50a3e8f7-2aaf-4112-a634-ea8588912bbd
 status: stable
 description: Most persistence on a Mac is among these jobs.
+references:
+  - https://attack.mitre.org/techniques/T1543/001/
+  - https://attack.mitre.org/techniques/T1543/004/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1543.001, attack.t1543.004]
 logsource: {product: dart, service: launchd}
@@ -98,6 +113,8 @@ title: A login or logout hook is set
 id: 0c68398c-5cfe-4c4e-b76a-a96e5059db89
 status: stable
 description: The script runs as root whenever anyone logs in or out.
+references:
+  - https://attack.mitre.org/techniques/T1037/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1037.002]
 logsource: {product: dart, service: plist}

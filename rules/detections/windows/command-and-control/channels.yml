@@ -2,6 +2,10 @@ title: A named pipe of an attack framework was opened
 id: 5f124b1c-8691-48d9-8448-91a106182a44
 status: stable
 description: The name follows a default of Cobalt Strike or another implant.
+references:
+  - https://attack.mitre.org/techniques/T1071/002/
+  - https://attack.mitre.org/techniques/T1055/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.t1071.002, attack.t1055]
 logsource: {product: windows, category: pipe_created}
@@ -17,6 +21,8 @@ title: Certutil downloaded a file
 id: da3d16c3-bb6c-4ac8-b0a5-784b2bd850ea
 status: stable
 description: The certificate tool fetches any address for its caller.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.t1105]
 logsource: {product: windows, category: process_creation}
@@ -28,12 +34,16 @@ detection:
   condition: selection and not filter_revocation
 falsepositives:
   - An administrator testing a revocation address
-level: high
+level: medium
 ---
 title: Bitsadmin downloaded a file
 id: 82b69723-3025-4c59-ac17-c4215b6dc383
 status: stable
 description: The transfer service fetches the file, so the caller makes no connection itself.
+references:
+  - https://attack.mitre.org/techniques/T1105/
+  - https://attack.mitre.org/techniques/T1197/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/bitsadmin
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.persistence, attack.t1105, attack.t1197]
 logsource: {product: windows, category: process_creation}
@@ -50,6 +60,9 @@ title: A BITS job fetched a file from a bare address or a file-sharing site
 id: aad87572-1cd5-41f1-a04d-bcd5f3966789
 status: stable
 description: Updaters use their vendors' names, not public addresses or paste sites.
+references:
+  - https://attack.mitre.org/techniques/T1105/
+  - https://attack.mitre.org/techniques/T1197/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.t1105, attack.t1197]
 logsource: {product: windows, service: bits-client}
@@ -68,6 +81,8 @@ title: PowerShell created a BITS job
 id: cdd2f720-428e-4a1e-b313-17a40a764217
 status: stable
 description: The transfer service fetches the file, so the script makes no connection itself.
+references:
+  - https://attack.mitre.org/techniques/T1197/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.t1197]
 logsource: {product: windows, service: bits-client}
@@ -84,6 +99,8 @@ title: A Windows utility that is not a downloader fetched a file
 id: 662b8456-5e42-4114-8149-35ebd23e310f
 status: stable
 description: These signed programs copy from a web address when asked.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.t1105]
 logsource: {product: windows, category: process_creation}
@@ -104,14 +121,14 @@ title: A program or script was downloaded to a staging folder
 id: 87fe08c3-1c83-4def-9a56-4da1293436e7
 status: stable
 description: A command line saved runnable content from the web into a public or system folder.
+references:
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1105]
 logsource: {product: dart, service: command}
 detection:
   selection:
-    CommandLine|contains: [
-      'DownloadString', 'DownloadData', 'DownloadFile', 'Invoke-WebRequest', 'Invoke-RestMethod', 'iwr ', 'irm ',
-      'Net.WebClient', 'curl', 'wget', 'Start-BitsTransfer']
+    CommandLine|contains|expand: ['%powershell_downloads%', 'curl', 'wget']
     CommandLine|re|i: 'https?://.*(\\Users\\Public|\\ProgramData|\\PerfLogs|\\Windows\\Tasks|env:public|%public%)\\[^\\\s]+\.(exe|dll|ps1|bat|vbs|hta|js)\b'
   condition: selection
 falsepositives:
@@ -122,14 +139,15 @@ title: A script host looked up a paste, tunnel or chat service
 id: 377cb24f-9ab7-4c4c-83fe-f81c98c29273
 status: stable
 description: Stagers fetch code and report through public services.
+references:
+  - https://attack.mitre.org/techniques/T1102/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1102]
 logsource: {product: windows, category: dns_query}
 detection:
   selection:
-    Image|endswith: [
-      '\powershell.exe', '\pwsh.exe', '\powershell_ise.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe',
-      '\rundll32.exe', '\regsvr32.exe', '\certutil.exe']
+    Image|endswith|expand: ['%powershell_hosts%', '%script_hosts%', '\rundll32.exe', '\regsvr32.exe', '\certutil.exe']
     QueryName|endswith: [
       'pastebin.com', 'paste.ee', 'hastebin.com', 'transfer.sh', '.ngrok.io', '.ngrok-free.app', '.trycloudflare.com',
       'api.telegram.org', 'discordapp.com', '.duckdns.org', '.onion']
@@ -142,19 +160,17 @@ title: A script host connected to the internet
 id: 68d892bd-7324-4d94-bc96-9081db765be7
 status: stable
 description: Stagers and implants run inside interpreters.
+references:
+  - https://attack.mitre.org/techniques/T1071/001/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1071.001]
 logsource: {product: windows, category: network_connection}
 detection:
   selection:
-    Image|endswith: [
-      '\powershell.exe', '\pwsh.exe', '\powershell_ise.exe', '\wscript.exe', '\cscript.exe', '\rundll32.exe',
-      '\certutil.exe']
+    Image|endswith|expand: ['%powershell_hosts%', '\wscript.exe', '\cscript.exe', '\rundll32.exe', '\certutil.exe']
     Initiated: 'true'
   filter_private:
-    DestinationIp|cidr: [
-      '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '127.0.0.0/8', '169.254.0.0/16', '100.64.0.0/10', '::1/128',
-      'fe80::/10', 'fc00::/7']
+    DestinationIp|cidr|expand: '%private_networks%'
   condition: selection and not filter_private
 falsepositives:
   - Administration and update scripts
@@ -164,6 +180,8 @@ title: A command ran code fetched from DNS text records
 id: a011092d-5be6-4f63-b846-6d563dd020fa
 status: stable
 description: Text records carry commands past web filtering.
+references:
+  - https://attack.mitre.org/techniques/T1071/004/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.execution, attack.t1071.004]
 logsource: {product: dart, service: command}
@@ -179,18 +197,19 @@ title: A script host accepted a connection from another host
 id: eb9cf6ca-1f9c-4c1b-bbb9-2c9488aea40b
 status: stable
 description: An interpreter that listens on the network is a bind shell or a relay.
+references:
+  - https://attack.mitre.org/techniques/T1059/
+  - https://attack.mitre.org/techniques/T1095/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.execution, attack.t1059, attack.t1095]
 logsource: {product: windows, category: network_connection}
 detection:
   selection:
-    Image|endswith: [
-      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\rundll32.exe',
-      '\regsvr32.exe', '\nc.exe', '\ncat.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '\rundll32.exe', '\regsvr32.exe', '\nc.exe', '\ncat.exe']
     Initiated: 'false'
     Protocol: 'tcp'
   filter_loopback:
-    SourceIp: ['127.0.0.1', '::1', '0:0:0:0:0:0:0:1']
+    SourceIp|expand: '%loopback_addresses%'
   condition: selection and not filter_loopback
 falsepositives:
   - A developer's test listener
@@ -200,14 +219,14 @@ title: A program in a download or staging folder connected to an unusual port
 id: 1f3d055b-090c-4707-adc9-a4a3b98cca73
 status: stable
 description: Implants often call home on a port of their own.
+references:
+  - https://attack.mitre.org/techniques/T1571/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1571]
 logsource: {product: windows, category: network_connection}
 detection:
   selection:
-    Image|contains: [
-      '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '\Downloads\', '\PerfLogs\', '\$Recycle.Bin\',
-      ':\Temp\', ':\tmp\', '\Windows\Tasks\']
+    Image|contains|expand: '%staging_folders%'
     Initiated: 'true'
   filter_usual:
     DestinationPort: [53, 80, 443]
@@ -220,6 +239,8 @@ title: A web request was made with a chosen user agent
 id: efad6d19-54a0-496e-ae1c-967ce96e97d0
 status: stable
 description: Implants and their operators imitate other clients.
+references:
+  - https://attack.mitre.org/techniques/T1071/001/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.t1071.001]
 logsource: {product: windows, category: process_creation}
@@ -236,6 +257,10 @@ title: A batch file looked up a host name
 id: 55dc4308-3a55-4f20-899c-41ba8eb0a6ba
 status: stable
 description: Scripts test whether their servers can be reached, or carry data in the names.
+references:
+  - https://attack.mitre.org/techniques/T1071/004/
+  - https://attack.mitre.org/techniques/T1016/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/nslookup
 author: Agentic-DART
 tags: [attack.command-and-control, attack.discovery, attack.t1071.004, attack.t1016]
 logsource: {product: windows, category: process_creation}
@@ -252,6 +277,9 @@ title: The lock screen downloader fetched something other than a picture
 id: 1f239ec2-7f36-45cd-b973-28e679d0e1be
 status: stable
 description: The personalisation tool downloads any address that it is given.
+references:
+  - https://attack.mitre.org/techniques/T1105/
+  - https://attack.mitre.org/techniques/T1197/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.t1105, attack.t1197]
 logsource: {product: windows, service: bits-client}
@@ -270,6 +298,9 @@ title: Bitsadmin created a transfer job
 id: d4503487-9729-48f5-b2d4-ba59b997c205
 status: stable
 description: The deprecated tool is now mostly used to fetch payloads.
+references:
+  - https://attack.mitre.org/techniques/T1197/
+  - https://attack.mitre.org/techniques/T1105/
 author: Agentic-DART
 tags: [attack.command-and-control, attack.defense-evasion, attack.persistence, attack.t1197, attack.t1105]
 logsource: {product: windows, service: bits-client}

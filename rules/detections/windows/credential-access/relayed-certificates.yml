@@ -3,6 +3,8 @@ id: f0aae47a-3621-4c15-a333-24136aac5e22
 name: computer_ntlm_logon
 status: stable
 description: One logon is context for the rule that relates it to a certificate.
+references:
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4624
 author: Agentic-DART
 logsource: {product: windows, service: security}
 detection:
@@ -36,6 +38,9 @@ title: A computer's certificate was issued seconds after a computer's NTLM logon
 id: 41557e5d-0af9-4ccd-8410-2ac0bd194dbf
 status: stable
 description: Computers enrol with Kerberos. A logon that is relayed to the authority's web enrolment uses NTLM.
+references:
+  - https://attack.mitre.org/techniques/T1557/001/
+  - https://attack.mitre.org/techniques/T1649/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1557.001, attack.t1649]
 correlation:
@@ -52,6 +57,8 @@ id: 1c1e9b04-e1c1-4093-95f4-c38d004ca26c
 name: computer_certificate_ticket
 status: stable
 description: One ticket is context for the rule that relates it to replication.
+references:
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4768
 author: Agentic-DART
 logsource: {product: windows, service: security}
 detection:
@@ -70,6 +77,8 @@ id: d1504b7c-9378-4c5e-b1bb-625c887dcaa7
 name: computer_replication
 status: stable
 description: One replication is context for the rule that relates it to a certificate.
+references:
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4662
 author: Agentic-DART
 logsource: {product: windows, service: security}
 detection:
@@ -86,6 +95,9 @@ title: Directory secrets were replicated by a computer account that logged on wi
 id: 8d127955-143e-4894-92ca-198a119fed04
 status: stable
 description: Domain controllers log on to one another with their passwords. Whoever has stolen one's certificate can ask for every secret.
+references:
+  - https://attack.mitre.org/techniques/T1003/006/
+  - https://attack.mitre.org/techniques/T1649/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1003.006, attack.t1649]
 correlation:
@@ -103,6 +115,9 @@ title: A Kerberos ticket named its realm in lower case
 id: 4a29aa51-e8da-4a62-b778-e6ea6594edb2
 status: stable
 description: A domain controller writes the realm in capitals, while a forged ticket has it as its maker typed it.
+references:
+  - https://attack.mitre.org/techniques/T1558/001/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4769
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1558.001]
 logsource: {product: windows, service: security}

@@ -2,6 +2,9 @@ title: A thread was started in another process from unbacked memory
 id: 750f076e-2cd7-4ccd-b519-f3568bfe20df
 status: stable
 description: A remote thread whose start belongs to no module runs injected code.
+references:
+  - https://attack.mitre.org/techniques/T1055/002/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055.002]
 logsource: {product: windows, category: create_remote_thread}
@@ -11,7 +14,7 @@ detection:
   way_blank:
     StartModule: ['', '-']
   filter_installed:
-    SourceImage|contains: [':\Program Files\', ':\Program Files (x86)\', '\Microsoft\Windows Defender\']
+    SourceImage|contains|expand: '%installed_folders%'
   filter_system:
     SourceImage|re|i: ':\\Windows\\(System32|SysWOW64)\\'
   filter_kernel:
@@ -25,6 +28,9 @@ title: A library was injected into another process
 id: 2293de9f-ee5e-477c-a531-5a380fd68eca
 status: stable
 description: A remote thread that starts at LoadLibrary loads the caller's library.
+references:
+  - https://attack.mitre.org/techniques/T1055/001/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055.001]
 logsource: {product: windows, category: create_remote_thread}
@@ -32,7 +38,7 @@ detection:
   selection:
     StartFunction|startswith: 'LoadLibrary'
   filter_installed:
-    SourceImage|contains: [':\Program Files\', ':\Program Files (x86)\', '\Microsoft\Windows Defender\']
+    SourceImage|contains|expand: '%installed_folders%'
   condition: selection and not filter_installed
 falsepositives:
   - Overlay and accessibility software
@@ -42,14 +48,17 @@ title: A script host or Office program started a thread in another process
 id: 1e16979a-7935-4621-97a7-a7d7025e426d
 status: stable
 description: Interpreters and documents have no reason to run code in other processes.
+references:
+  - https://attack.mitre.org/techniques/T1055/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055]
 logsource: {product: windows, category: create_remote_thread}
 detection:
   selection:
-    SourceImage|endswith: [
-      '\powershell.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\rundll32.exe',
-      '\winword.exe', '\excel.exe', '\msbuild.exe']
+    SourceImage|endswith|expand: [
+      '%script_hosts%', '\powershell.exe', '\regsvr32.exe', '\rundll32.exe', '\winword.exe', '\excel.exe',
+      '\msbuild.exe']
   filter_console:
     StartFunction: 'CtrlRoutine'
   condition: selection and not filter_console
@@ -61,6 +70,9 @@ title: A Windows process was opened for writing by code that belongs to no file
 id: aca4f398-12bb-4bd1-8328-4df2eebf9b70
 status: stable
 description: Shellcode opened another process with the rights that injection needs.
+references:
+  - https://attack.mitre.org/techniques/T1055/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055]
 logsource: {product: windows, category: process_access}
@@ -70,7 +82,7 @@ detection:
     TargetImage|contains: ':\Windows\'
     GrantedAccess: ['0x1fffff', '0x1f3fff', '0x1f1fff', '0x143a', '0x147a']
   filter_installed:
-    SourceImage|contains: [':\Program Files\', ':\Program Files (x86)\', '\Microsoft\Windows Defender\']
+    SourceImage|contains|expand: '%installed_folders%'
   filter_self:
     SourceImage|fieldref: 'TargetImage'
   filter_compiled:
@@ -84,6 +96,10 @@ title: A process was opened with a direct system call
 id: 8ca7ec22-b75b-42c1-a7c5-f67d2a5b97c1
 status: stable
 description: A call stack that does not begin in ntdll bypasses the hooks of security software.
+references:
+  - https://attack.mitre.org/techniques/T1106/
+  - https://attack.mitre.org/techniques/T1055/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.execution, attack.t1106, attack.t1055]
 logsource: {product: windows, category: process_access}
@@ -91,7 +107,7 @@ detection:
   selection:
     CallTrace|re|i: '^(UNKNOWN\(0|[a-z]:\\Users\\)'
   filter_installed:
-    SourceImage|contains: [':\Program Files\', ':\Program Files (x86)\', '\Microsoft\Windows Defender\']
+    SourceImage|contains|expand: '%installed_folders%'
   condition: selection and not filter_installed
 falsepositives:
   - Anti-cheat and copy protection software
@@ -101,6 +117,9 @@ title: A running Windows program's image was replaced
 id: 04eee725-fa48-4dc2-8476-331cfae6e44e
 status: stable
 description: The code in memory no longer matches the file, as after hollowing.
+references:
+  - https://attack.mitre.org/techniques/T1055/012/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055.012]
 logsource: {product: windows, category: process_tampering}
@@ -119,6 +138,9 @@ title: Mavinject injected a library
 id: 00126eef-3036-4edf-8e6e-8979588c0605
 status: stable
 description: A signed App-V helper injects any library into a running process.
+references:
+  - https://attack.mitre.org/techniques/T1218/013/
+  - https://attack.mitre.org/techniques/T1055/001/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1218.013, attack.t1055.001]
 logsource: {product: windows, category: process_creation}
@@ -136,6 +158,8 @@ title: A program that starts nothing started a shell
 id: 029c0f72-016c-45db-892a-6dba9c2bcee4
 status: stable
 description: Shells under these programs show that code was injected into them.
+references:
+  - https://attack.mitre.org/techniques/T1055/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.execution, attack.t1055]
 logsource: {product: windows, category: process_creation}
@@ -144,7 +168,7 @@ detection:
     ParentImage|endswith: [
       '\notepad.exe', '\wuauclt.exe', '\werfault.exe', '\calc.exe', '\mspaint.exe', '\gpupdate.exe',
       '\searchprotocolhost.exe', '\regasm.exe', '\regsvcs.exe', '\upnpcont.exe', '\ctfmon.exe']
-    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\whoami.exe', '\net.exe', '\rundll32.exe']
+    Image|endswith|expand: ['%shells%', '\whoami.exe', '\net.exe', '\rundll32.exe']
   filter_printing:
     CommandLine|contains: ['printui', 'shell32.dll']
   condition: selection and not filter_printing
@@ -156,14 +180,15 @@ title: A program in a user's folder started a thread in a Windows process
 id: 5bff3801-9e1b-493a-84ff-2f4a20c92265
 status: stable
 description: Implants move into system processes to hide and to gain their rights.
+references:
+  - https://attack.mitre.org/techniques/T1055/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055]
 logsource: {product: windows, category: create_remote_thread}
 detection:
   selection:
-    SourceImage|contains: [
-      ':\Users\', ':\ProgramData\', '\Windows\Temp\', '\PerfLogs\', '\$Recycle.Bin\', ':\Temp\', ':\tmp\',
-      '\Windows\Tasks\']
+    SourceImage|contains|expand: '%writable_folders%'
     TargetImage|contains: ':\Windows\'
   filter_defender:
     SourceImage|contains: '\Microsoft\Windows Defender\'

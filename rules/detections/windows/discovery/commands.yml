@@ -2,6 +2,8 @@ title: The current account and its privileges were looked up
 id: 0aeeecfb-5720-4af3-99e1-f9fdf415a6bd
 status: stable
 description: Intruders first ask who they are.
+references:
+  - https://attack.mitre.org/techniques/T1033/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1033]
 logsource: {product: windows, category: process_creation}
@@ -17,6 +19,9 @@ title: Accounts or groups were listed
 id: a107f9b0-a74f-4ae1-bca4-eebf08f02bbe
 status: stable
 description: Intruders look for accounts worth taking.
+references:
+  - https://attack.mitre.org/techniques/T1087/001/
+  - https://attack.mitre.org/techniques/T1069/001/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087.001, attack.t1069.001]
 logsource: {product: windows, category: process_creation}
@@ -36,13 +41,16 @@ id: c7ebb3da-4168-4670-a2bc-6f2e2f77c387
 name: admins_listed
 status: stable
 description: Intruders look for the accounts that control the domain.
+references:
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://attack.mitre.org/techniques/T1087/002/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1069.002, attack.t1087.002]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
     Image|endswith: ['\net.exe', '\net1.exe']
-    CommandLine|re|i: '\sgroups?\s+(/do\w*\s+)?"?(domain admins|enterprise admins|domain controllers)'
+    CommandLine|re|i|expand: '\sgroups?\s+(/do\w*\s+)?"?(%domain_admin_groups%|%domain_controller_groups%)'
   filter_change:
     CommandLine|contains: ['/add', '/del']
   condition: selection and not filter_change
@@ -55,6 +63,9 @@ id: 919b4946-cb0f-4dd1-8ad3-451c4b657b36
 name: trusts_listed
 status: stable
 description: Intruders map the domain before moving.
+references:
+  - https://attack.mitre.org/techniques/T1482/
+  - https://attack.mitre.org/techniques/T1018/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1482, attack.t1018]
 logsource: {product: windows, category: process_creation}
@@ -71,6 +82,9 @@ title: The domain's administrators and its controllers or trusts were listed tog
 id: 1be9a6dc-5f00-42eb-876a-3c68cffc20b3
 status: stable
 description: Intruders who land in a domain ask both questions within minutes.
+references:
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://attack.mitre.org/techniques/T1482/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1069.002, attack.t1482]
 correlation:
@@ -87,6 +101,9 @@ title: Hosts, shares or sessions were listed
 id: f94fd7dd-6add-4535-81b3-e704dec5487b
 status: stable
 description: Intruders look for places to move to.
+references:
+  - https://attack.mitre.org/techniques/T1135/
+  - https://attack.mitre.org/techniques/T1018/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1135, attack.t1018]
 logsource: {product: windows, category: process_creation}
@@ -103,6 +120,10 @@ title: The system's configuration was listed
 id: 253aa032-edc3-4629-8559-ff5233b4aab0
 status: stable
 description: Intruders survey a host that they have reached.
+references:
+  - https://attack.mitre.org/techniques/T1082/
+  - https://attack.mitre.org/techniques/T1016/
+  - https://attack.mitre.org/techniques/T1057/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1082, attack.t1016, attack.t1057]
 logsource: {product: windows, category: process_creation}
@@ -119,6 +140,8 @@ title: Installed security products were listed
 id: 001b4f77-44b2-4d88-9329-9cacf08bd2ad
 status: stable
 description: Intruders check what will notice them.
+references:
+  - https://attack.mitre.org/techniques/T1518/001/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1518.001]
 logsource: {product: dart, service: command}
@@ -135,6 +158,8 @@ id: 90b0152c-cbfd-4d96-9d73-51ac228ee515
 name: survey_command
 status: stable
 description: One command is context for the rule that counts them.
+references:
+  - https://attack.mitre.org/techniques/T1082/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1082]
 logsource: {product: windows, category: process_creation}
@@ -155,6 +180,10 @@ title: Many different survey commands were run within a minute
 id: f9689a8e-179a-430e-9b58-274374209ad6
 status: stable
 description: A run of identity, network and account queries is how intruders get their bearings.
+references:
+  - https://attack.mitre.org/techniques/T1082/
+  - https://attack.mitre.org/techniques/T1033/
+  - https://attack.mitre.org/techniques/T1016/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1082, attack.t1033, attack.t1016]
 correlation:
@@ -171,6 +200,10 @@ title: Active Directory was queried with AdFind
 id: 89be4136-bdb6-4b62-8f39-ca2a295ec160
 status: stable
 description: These queries export the domain's accounts, computers and trusts.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1482/
+  - https://attack.mitre.org/techniques/T1018/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087.002, attack.t1482, attack.t1018]
 logsource: {product: windows, category: process_creation}
@@ -185,20 +218,41 @@ level: medium
 title: A reconnaissance tool was run
 id: e355aff7-e949-44a2-b437-dbc3d0c950f1
 status: stable
-description: The program or its arguments are those of a tool that maps attack paths.
+description: The program is named like a tool that maps attack paths.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://attack.mitre.org/techniques/T1482/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087.002, attack.t1069.002, attack.t1482]
 logsource: {product: dart, service: program_run}
 detection:
   way_name:
-    Image|contains: [
-      'sharphound', 'bloodhound', 'azurehound', '\seatbelt', 'winpeas', '\sharpup', 'sharpview', 'snaffler',
-      'crackmapexec', '\netexec', '\certify.exe', 'certipy', '\fscan.exe', '\fscan64.exe', '\kportscan', '\ladon.exe']
+    Image|re|i|expand: '%reconnaissance_tools%[^\\]*$'
   way_resource:
     OriginalFileName|contains: ['sharphound', 'seatbelt', 'winpeas', 'sharpview', 'snaffler']
-  way_arguments:
-    CommandLine|contains: ['-CollectionMethod', 'Invoke-BloodHound']
-  condition: 1 of way_*
+  filter_software:
+    Image|contains|expand: '%software_folders%'
+  condition: 1 of way_* and not filter_software
+falsepositives:
+  - An authorised security test
+level: medium
+---
+title: A program was given the arguments of BloodHound's collector
+id: 13b8eef0-d249-4aad-9cde-e72e06b9e774
+status: stable
+description: These switches choose which attack paths of the domain to map.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://attack.mitre.org/techniques/T1482/
+author: Agentic-DART
+tags: [attack.discovery, attack.t1087.002, attack.t1069.002, attack.t1482]
+logsource: {product: windows, category: process_creation}
+detection:
+  selection:
+    CommandLine|re|i: '\s--?CollectionMethods?[\s=]+["'']?(all|default|dconly|session|loggedon|group|acl|trusts|computeronly|localadmin)\b'
+  condition: selection
 falsepositives:
   - An authorised security test
 level: high
@@ -207,6 +261,9 @@ title: BloodHound's collection was written to disk
 id: 933788ce-116d-41e7-b471-b4ffef460217
 status: stable
 description: The collector saves the domain's attack paths under these names.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1069/002/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087.002, attack.t1069.002]
 logsource: {product: windows, category: file_event}
@@ -216,15 +273,20 @@ detection:
   condition: selection
 falsepositives:
   - An authorised security test
-level: high
+level: medium
 ---
 title: A domain reconnaissance script was invoked in PowerShell
 id: 61cff66d-a5a2-48d5-b81b-bbcee4590160
 status: stable
 description: The code names a function of PowerView or BloodHound.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://attack.mitre.org/techniques/T1135/
+  - https://learn.microsoft.com/en-us/powershell/module/microsoft.powershell.core/about/about_logging_windows
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087.002, attack.t1069.002, attack.t1135]
-logsource: {product: dart, service: script}
+logsource: {product: dart, service: invocation}
 detection:
   selection:
     CommandLine|contains: [
@@ -240,6 +302,9 @@ title: The directory was searched for roastable or delegating accounts
 id: 9db87a95-d330-43e8-9232-d366def55357
 status: stable
 description: The filter selects accounts whose Kerberos settings can be abused.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1558/
 author: Agentic-DART
 tags: [attack.discovery, attack.credential-access, attack.t1087.002, attack.t1558]
 logsource: {product: dart, service: command}
@@ -255,6 +320,8 @@ title: A network scanner was run
 id: b79bc65f-766f-4a4d-a3e3-795afc4d0e39
 status: stable
 description: Scanners find hosts and services to move to.
+references:
+  - https://attack.mitre.org/techniques/T1046/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1046]
 logsource: {product: dart, service: program_run}
@@ -272,6 +339,9 @@ title: A shell loop probed a range of addresses
 id: c99d0e3a-d064-495b-b65b-2922084183a5
 status: stable
 description: A ping or lookup sweep finds live hosts without any tool.
+references:
+  - https://attack.mitre.org/techniques/T1018/
+  - https://attack.mitre.org/techniques/T1046/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1018, attack.t1046]
 logsource: {product: windows, category: process_creation}
@@ -287,6 +357,9 @@ title: A privileged domain group was read through the SAM interface
 id: dfec76e3-814f-4c4a-b586-75a859173aed
 status: stable
 description: Net group and like tools open the group this way.
+references:
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4661
 author: Agentic-DART
 tags: [attack.discovery, attack.t1069.002]
 logsource: {product: windows, service: security}
@@ -306,6 +379,10 @@ title: Local group membership was read by a shell or a user's program
 id: cbd2d81a-7d28-43dc-8a65-4e914ac38741
 status: stable
 description: Intruders look for the local administrators.
+references:
+  - https://attack.mitre.org/techniques/T1069/001/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4798
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4799
 author: Agentic-DART
 tags: [attack.discovery, attack.t1069.001]
 logsource: {product: windows, service: security}
@@ -323,6 +400,9 @@ id: 629248e0-a847-45ef-8cf6-28372cf33eed
 name: enumeration_pipe
 status: stable
 description: One pipe is context for the rule that counts them.
+references:
+  - https://attack.mitre.org/techniques/T1087/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-5145
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087]
 logsource: {product: windows, service: security}
@@ -342,6 +422,10 @@ title: One client queried a host's sessions, logged-on users and groups together
 id: 7ca72337-3bd0-482e-b916-a8750c44f56f
 status: stable
 description: Session hunters such as BloodHound open all of these pipes at once.
+references:
+  - https://attack.mitre.org/techniques/T1087/
+  - https://attack.mitre.org/techniques/T1033/
+  - https://attack.mitre.org/techniques/T1069/001/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087, attack.t1033, attack.t1069.001]
 correlation:

@@ -3,6 +3,9 @@ id: c8ef5151-5929-444e-b5b2-3307d45f2a8e
 name: remote_pipe
 status: stable
 description: One pipe is context for the rule that counts them.
+references:
+  - https://attack.mitre.org/techniques/T1135/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.discovery, attack.t1135]
 logsource: {product: windows, category: pipe_created}
@@ -19,6 +22,9 @@ title: Remote clients probed many named pipes within seconds
 id: ea93febd-a0b7-4f66-b8c0-7d2f7eeadda7
 status: stable
 description: Pipe scanners try every well-known name to learn which services run.
+references:
+  - https://attack.mitre.org/techniques/T1135/
+  - https://attack.mitre.org/techniques/T1046/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1135, attack.t1046]
 correlation:
@@ -35,6 +41,10 @@ title: The directory was queried from PowerShell
 id: 5677615e-5ce6-4578-bd10-adfbe15668b0
 status: stable
 description: Intruders list groups, computers and trusts with the administration module.
+references:
+  - https://attack.mitre.org/techniques/T1087/002/
+  - https://attack.mitre.org/techniques/T1069/002/
+  - https://attack.mitre.org/techniques/T1482/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1087.002, attack.t1069.002, attack.t1482]
 logsource: {product: dart, service: command}
@@ -50,6 +60,9 @@ title: The firewall, audit or password policy was listed
 id: 8e5eba4f-1c94-48d4-af76-4303565a1fe1
 status: stable
 description: Intruders check what will stop or record them.
+references:
+  - https://attack.mitre.org/techniques/T1518/001/
+  - https://attack.mitre.org/techniques/T1201/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1518.001, attack.t1201]
 logsource: {product: windows, category: process_creation}
@@ -65,6 +78,9 @@ title: Patches, shares or accounts were listed with wmic
 id: 956dd07b-c561-46c1-92be-11faa1e4533c
 status: stable
 description: Intruders survey a host that they have reached.
+references:
+  - https://attack.mitre.org/techniques/T1082/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/wmic
 author: Agentic-DART
 tags: [attack.discovery, attack.t1082]
 logsource: {product: windows, category: process_creation}
@@ -82,6 +98,8 @@ id: bb016448-1610-4d67-ad21-f6b02c47bb0d
 name: computer_ticket
 status: stable
 description: Every visit to a share or a remote service starts with one.
+references:
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4769
 author: Agentic-DART
 logsource: {product: windows, service: security}
 detection:
@@ -100,6 +118,9 @@ title: One account reached for many computers within seconds
 id: b3ab5ebb-0106-45df-8c84-ae10e987807a
 status: stable
 description: Tools that map sessions, shares and administrators ask for a ticket to each computer of the domain at once.
+references:
+  - https://attack.mitre.org/techniques/T1018/
+  - https://attack.mitre.org/techniques/T1087/002/
 author: Agentic-DART
 tags: [attack.discovery, attack.t1018, attack.t1087.002]
 correlation:

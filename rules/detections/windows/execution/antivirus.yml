@@ -2,6 +2,9 @@ title: Defender detected malware
 id: 4ac7ea7e-4940-4b7b-bead-0eb41b400a63
 status: stable
 description: The antivirus engine named a threat on this host.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.execution, attack.t1204.002]
 logsource: {product: windows, service: windefend}
@@ -25,6 +28,9 @@ title: Defender detected a hacking tool
 id: 3c77f347-4a03-4519-b01f-f8870141fd22
 status: stable
 description: The antivirus engine named a tool that intruders use.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.execution, attack.t1204.002]
 logsource: {product: windows, service: windefend}
@@ -43,6 +49,9 @@ title: Defender detected a malicious command line
 id: 111505c8-ac31-450c-bf60-d75368490851
 status: stable
 description: A command that matches a known attack was given on this host.
+references:
+  - https://attack.mitre.org/techniques/T1059/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.execution, attack.t1059]
 logsource: {product: windows, service: windefend}
@@ -59,6 +68,9 @@ title: Defender detected malicious behaviour of a running program
 id: 1dbfb5b4-f57d-44b1-a8af-b59266c187f1
 status: stable
 description: The behaviour monitor saw a process act as malware does.
+references:
+  - https://attack.mitre.org/techniques/T1059/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.execution, attack.t1059]
 logsource: {product: windows, service: windefend}
@@ -75,6 +87,10 @@ title: Defender detected a hostile change to system settings
 id: ed029142-4dc6-468c-a2c0-589bced5185f
 status: stable
 description: A setting such as the hosts file was changed to block or redirect security services.
+references:
+  - https://attack.mitre.org/versions/v16/techniques/T1562/001/
+  - https://attack.mitre.org/techniques/T1565/001/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.impact, attack.t1562.001, attack.t1565.001]
 logsource: {product: windows, service: windefend}
@@ -91,6 +107,10 @@ title: Defender detected a back door or attack framework
 id: 98c0316a-a58b-42e7-b76c-1d1a00a6354c
 status: stable
 description: The threat's name is that of a tool used in hands-on intrusions.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
+  - https://attack.mitre.org/techniques/T1071/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.execution, attack.command-and-control, attack.t1204.002, attack.t1071]
 logsource: {product: windows, service: windefend}
@@ -108,6 +128,8 @@ title: Defender's history records malware
 id: a231c377-65b8-49d0-8cca-449a884df62a
 status: stable
 description: The antivirus engine named a threat on this host.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
 author: Agentic-DART
 tags: [attack.execution, attack.t1204.002]
 logsource: {product: dart, service: defender_detection}
@@ -119,7 +141,7 @@ detection:
   filter_harmless:
     threat|contains: ['EICAR', 'Keygen', 'AutoKMS', 'Crack']
   filter_credentials:
-    threat|contains: ['mimikatz', 'lsass', 'pwdump', 'lazagne', 'rubeus']
+    threat|contains|expand: '%credential_threats%'
   condition: selection and not 1 of filter_*
 falsepositives:
   - A test file or a blocked download

@@ -2,6 +2,8 @@ title: A program was run from a download folder
 id: d66d8871-bc17-4177-ac47-26e35f76a4fc
 status: stable
 description: Many intrusions begin with a downloaded program.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
 author: Agentic-DART
 tags: [attack.execution, attack.t1204.002]
 logsource: {product: windows, category: process_creation}
@@ -17,6 +19,8 @@ title: A screen saver or Control Panel file was run from a download or temporary
 id: 0970158c-619b-43ba-8cb5-dd4ddfe2ed17
 status: stable
 description: These are programs under extensions that users do not recognise.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
 author: Agentic-DART
 tags: [attack.execution, attack.t1204.002]
 logsource: {product: dart, service: program_run}
@@ -33,12 +37,15 @@ title: A script host started a program from a temporary or public folder
 id: 31d71d05-9efc-45bf-9783-45b7bc89312b
 status: stable
 description: Droppers write their payload and start it.
+references:
+  - https://attack.mitre.org/techniques/T1204/002/
+  - https://attack.mitre.org/techniques/T1059/
 author: Agentic-DART
 tags: [attack.execution, attack.t1204.002, attack.t1059]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    ParentImage|endswith: ['\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe']
+    ParentImage|endswith|expand: ['%script_hosts%', '\regsvr32.exe']
     Image|contains: ['\Users\Public\', '\AppData\Local\Temp\', '\AppData\Roaming\']
   condition: selection
 falsepositives:
@@ -49,6 +56,9 @@ title: A program in a user's folder claimed to be a Windows accessory
 id: fce65e08-8c07-43a7-bcd4-68149eb02903
 status: stable
 description: Malware copies the version resource of a harmless Windows program.
+references:
+  - https://attack.mitre.org/techniques/T1036/005/
+  - https://attack.mitre.org/techniques/T1204/002/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.execution, attack.t1036.005, attack.t1204.002]
 logsource: {product: windows, category: process_creation}
@@ -56,9 +66,7 @@ detection:
   selection:
     OriginalFileName: [
       'calc.exe', 'notepad.exe', 'mspaint.exe', 'svchost.exe', 'explorer.exe', 'lsass.exe', 'taskmgr.exe', 'osk.exe']
-    Image|contains: [
-      ':\Users\', ':\ProgramData\', '\Windows\Temp\', '\PerfLogs\', '\$Recycle.Bin\', ':\Temp\', ':\tmp\',
-      '\Windows\Tasks\']
+    Image|contains|expand: '%writable_folders%'
   filter_named:
     Image|endswith: ['\calc.exe', '\notepad.exe', '\mspaint.exe', '\explorer.exe', '\taskmgr.exe', '\osk.exe']
   condition: selection and not filter_named
@@ -70,15 +78,16 @@ title: The management console started a program from a staging folder
 id: da9bb4c7-3bf0-4299-b36d-4efba04f2682
 status: stable
 description: A crafted console file runs code, elevated without a prompt.
+references:
+  - https://attack.mitre.org/techniques/T1218/014/
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.execution, attack.privilege-escalation, attack.defense-evasion, attack.t1218.014, attack.t1548.002]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
     ParentImage|endswith: '\mmc.exe'
-    Image|contains: [
-      '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '\Downloads\', '\PerfLogs\', '\$Recycle.Bin\',
-      ':\Temp\', ':\tmp\', '\Windows\Tasks\']
+    Image|contains|expand: '%staging_folders%'
   filter_servicing:
     Image|endswith: '\dismhost.exe'
   condition: selection and not filter_servicing
@@ -90,6 +99,8 @@ title: A package was installed from a web address
 id: c172edd9-41ee-4fce-af94-b7cb20991673
 status: stable
 description: Windows Installer fetched and ran a remote package.
+references:
+  - https://attack.mitre.org/techniques/T1218/007/
 author: Agentic-DART
 tags: [attack.execution, attack.defense-evasion, attack.t1218.007]
 logsource: {product: windows, service: application}
@@ -109,6 +120,8 @@ title: A file type or protocol was set to run a shell command
 id: 84dd06f3-d76e-4566-a789-60b4129b77b0
 status: stable
 description: Opening such a file or address runs the command.
+references:
+  - https://attack.mitre.org/techniques/T1546/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.execution, attack.t1546.001]
 logsource: {product: windows, category: registry_set}
@@ -127,12 +140,15 @@ title: An archive was unpacked with a password from the command line
 id: 2d2a1b74-a407-4b5c-8e21-65e4a34ea65a
 status: stable
 description: Tools travel in encrypted archives to get past scanning.
+references:
+  - https://attack.mitre.org/techniques/T1140/
+  - https://attack.mitre.org/techniques/T1027/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.t1140, attack.t1027]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    Image|endswith: ['\rar.exe', '\unrar.exe', '\winrar.exe', '\7z.exe', '\7za.exe', '\7zr.exe']
+    Image|endswith|expand: ['%archivers%', '\unrar.exe']
     CommandLine|re|i: '\s[ex]\s(.*\s)?-p\S'
   condition: selection
 falsepositives:
@@ -143,6 +159,10 @@ title: A windowed script host ran a file from a user's temporary or roaming fold
 id: 8d473f45-28f4-457c-a073-ddd9fde5ac90
 status: stable
 description: Droppers unpack their scripts there.
+references:
+  - https://attack.mitre.org/techniques/T1059/005/
+  - https://attack.mitre.org/techniques/T1059/007/
+  - https://attack.mitre.org/techniques/T1204/002/
 author: Agentic-DART
 tags: [attack.execution, attack.t1059.005, attack.t1059.007, attack.t1204.002]
 logsource: {product: windows, category: process_creation}

@@ -2,6 +2,8 @@ title: A file was uploaded with curl
 id: 0a12445f-aa08-486d-a381-938677820478
 status: stable
 description: Windows ships curl, which sends a local file when given one of these short options.
+references:
+  - https://attack.mitre.org/techniques/T1048/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1048]
 logsource: {product: windows, category: process_creation}

@@ -2,6 +2,8 @@ title: Rclone copied data to remote storage
 id: 29034b1c-b78b-49f8-96b6-dbd033f23ffa
 status: stable
 description: Rclone is the usual tool for bulk theft before extortion.
+references:
+  - https://attack.mitre.org/techniques/T1567/002/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1567.002]
 logsource: {product: windows, category: process_creation}
@@ -23,6 +25,9 @@ title: A cloud storage or file transfer client was run
 id: 5a8460ca-f2a0-461e-8160-536acfa5272c
 status: stable
 description: These clients move large amounts of data out.
+references:
+  - https://attack.mitre.org/techniques/T1567/002/
+  - https://attack.mitre.org/techniques/T1048/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1567.002, attack.t1048]
 logsource: {product: dart, service: program_run}
@@ -40,6 +45,8 @@ title: A file was uploaded to a public sharing site from the command line
 id: e1339d23-867c-4f31-a0d1-ea0290aadf1c
 status: stable
 description: Anonymous sharing sites receive stolen data without an account.
+references:
+  - https://attack.mitre.org/techniques/T1567/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1567]
 logsource: {product: dart, service: command}
@@ -53,12 +60,14 @@ detection:
   condition: selection and detail
 falsepositives:
   - A user sharing a log file
-level: high
+level: medium
 ---
 title: A file was uploaded from the command line
 id: 6a34fe4b-5147-4c6c-b104-a6816bd79add
 status: stable
 description: A command sends a local file to a server.
+references:
+  - https://attack.mitre.org/techniques/T1048/
 author: Agentic-DART
 tags: [attack.exfiltration, attack.t1048]
 logsource: {product: dart, service: command}

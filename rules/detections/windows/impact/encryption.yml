@@ -2,6 +2,9 @@ title: Defender detected ransomware
 id: a519fd1e-466d-4c48-9477-059e4f18f42e
 status: stable
 description: The threat's name is that of a file encryptor.
+references:
+  - https://attack.mitre.org/techniques/T1486/
+  - https://learn.microsoft.com/en-us/defender-endpoint/troubleshoot-microsoft-defender-antivirus
 author: Agentic-DART
 tags: [attack.impact, attack.t1486]
 logsource: {product: windows, service: windefend}
@@ -19,6 +22,8 @@ id: 13652252-82a4-4729-a7a3-af441e1fdbfe
 name: ransom_note
 status: stable
 description: The file is named like instructions for paying a ransom.
+references:
+  - https://attack.mitre.org/techniques/T1486/
 author: Agentic-DART
 tags: [attack.impact, attack.t1486]
 logsource: {product: windows, category: file_event}
@@ -34,6 +39,8 @@ title: Ransom notes were written to many folders
 id: d26099c0-f4cf-44f9-b7e7-9d50e9e92186
 status: stable
 description: Ransomware leaves its instructions wherever it encrypts.
+references:
+  - https://attack.mitre.org/techniques/T1486/
 author: Agentic-DART
 tags: [attack.impact, attack.t1486]
 correlation:
@@ -50,6 +57,8 @@ title: A drive was encrypted with a BitLocker password from the command line
 id: 0f9da3a0-b647-4a98-a5af-3e34e9fbd753
 status: stable
 description: Some extortionists lock drives with Windows' own encryption.
+references:
+  - https://attack.mitre.org/techniques/T1486/
 author: Agentic-DART
 tags: [attack.impact, attack.t1486]
 logsource: {product: dart, service: command}
@@ -66,6 +75,8 @@ id: 8d02deb3-8019-4452-b144-c20686709171
 name: document_renamed
 status: stable
 description: One rename is context for the rule that counts them.
+references:
+  - https://attack.mitre.org/techniques/T1486/
 author: Agentic-DART
 tags: [attack.impact, attack.t1486]
 logsource: {product: dart, service: usnjrnl}
@@ -85,6 +96,8 @@ title: Hundreds of documents were given a new extension within minutes
 id: a2817870-0de8-408b-aaba-ca887ba5c0d6
 status: stable
 description: Ransomware renames each file that it encrypts.
+references:
+  - https://attack.mitre.org/techniques/T1486/
 author: Agentic-DART
 tags: [attack.impact, attack.t1486]
 correlation:

@@ -2,6 +2,8 @@ title: Shadow copies were deleted
 id: dabdc0cc-2f1d-4b88-8bd6-2a90cad6e197
 status: stable
 description: Ransomware removes snapshots so that files cannot be restored.
+references:
+  - https://attack.mitre.org/techniques/T1490/
 author: Agentic-DART
 tags: [attack.impact, attack.t1490]
 logsource: {product: dart, service: command}
@@ -19,6 +21,9 @@ title: Shadow copy storage was resized
 id: 250b7b7a-70e8-4060-9d51-ce44b25a3536
 status: stable
 description: Shrinking the storage discards existing snapshots.
+references:
+  - https://attack.mitre.org/techniques/T1490/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/vssadmin
 author: Agentic-DART
 tags: [attack.impact, attack.t1490]
 logsource: {product: windows, category: process_creation}
@@ -35,6 +40,8 @@ title: A shadow copy was created from the command line
 id: d8a7af76-d24f-433f-99dc-9b87c86fd876
 status: stable
 description: A snapshot exposes locked credential databases.
+references:
+  - https://attack.mitre.org/techniques/T1003/003/
 author: Agentic-DART
 tags: [attack.credential-access, attack.t1003.003]
 logsource: {product: windows, category: process_creation}
@@ -50,6 +57,9 @@ title: Windows backups or their catalogue were deleted
 id: e8aad24b-08fd-4a67-a088-2d5ae9a7f961
 status: stable
 description: Ransomware removes backups so that the system cannot be restored.
+references:
+  - https://attack.mitre.org/techniques/T1490/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/wbadmin
 author: Agentic-DART
 tags: [attack.impact, attack.t1490]
 logsource: {product: windows, category: process_creation}
@@ -62,12 +72,14 @@ detection:
   condition: selection and not filter_pruning
 falsepositives:
   - An administrator pruning old backups
-level: high
+level: medium
 ---
 title: The backup catalogue was deleted
 id: b64eeb9d-1b94-439a-b724-92093d3e5dcb
 status: stable
 description: Without its catalogue Windows Backup cannot restore.
+references:
+  - https://attack.mitre.org/techniques/T1490/
 author: Agentic-DART
 tags: [attack.impact, attack.t1490]
 logsource: {product: windows, service: application}
@@ -84,6 +96,9 @@ title: Boot recovery was turned off
 id: 1bcae41d-ba50-45fc-b152-595193bac110
 status: stable
 description: Ransomware stops Windows from repairing itself.
+references:
+  - https://attack.mitre.org/techniques/T1490/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/bcdedit
 author: Agentic-DART
 tags: [attack.impact, attack.t1490]
 logsource: {product: windows, category: process_creation}
@@ -101,6 +116,8 @@ id: 0fa817da-fe4c-4f7d-b416-03c7b5f96c36
 name: data_service_stopped
 status: stable
 description: Ransomware stops the services that hold files open.
+references:
+  - https://attack.mitre.org/techniques/T1489/
 author: Agentic-DART
 tags: [attack.impact, attack.t1489]
 logsource: {product: windows, category: process_creation}
@@ -117,6 +134,8 @@ title: Many database, mail and backup services were stopped at once
 id: e380e12a-66a5-40d5-85d8-93425bcd978c
 status: stable
 description: Ransomware works through a list of services before it encrypts.
+references:
+  - https://attack.mitre.org/techniques/T1489/
 author: Agentic-DART
 tags: [attack.impact, attack.t1489]
 correlation:
@@ -128,4 +147,4 @@ correlation:
   generate: true
 falsepositives:
   - A maintenance script
-level: high
+level: medium

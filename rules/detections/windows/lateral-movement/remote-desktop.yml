@@ -2,6 +2,10 @@ title: A Remote Desktop logon arrived through a local tunnel
 id: 69e8cf38-9f71-481a-b98f-777506509b13
 status: stable
 description: A session from the loopback address was forwarded by a program on this host.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1572/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4624
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.command-and-control, attack.t1021.001, attack.t1572]
 logsource: {product: windows, service: security}
@@ -13,12 +17,15 @@ detection:
   condition: selection
 falsepositives:
   - An SSH tunnel or gateway that administrators use
-level: high
+level: medium
 ---
 title: A Remote Desktop connection arrived through a local tunnel
 id: 7e54200a-1540-48b9-9b84-420e1c19599d
 status: stable
 description: A connection from the loopback address was forwarded by a program on this host.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1572/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.command-and-control, attack.t1021.001, attack.t1572]
 logsource: {product: windows, service: terminalservices-remoteconnectionmanager}
@@ -29,12 +36,15 @@ detection:
   condition: selection
 falsepositives:
   - An SSH tunnel or gateway that administrators use
-level: high
+level: medium
 ---
 title: A Remote Desktop session was opened through a local tunnel
 id: 65a0ec0d-e672-4cef-9c38-4507a8e13926
 status: stable
 description: A session from the loopback address was forwarded by a program on this host.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1572/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.command-and-control, attack.t1021.001, attack.t1572]
 logsource: {product: windows, service: terminalservices-localsessionmanager}
@@ -45,21 +55,24 @@ detection:
   condition: selection
 falsepositives:
   - An SSH tunnel or gateway that administrators use
-level: high
+level: medium
 ---
 title: A program relayed traffic to the local Remote Desktop port
 id: 3d1ba285-f46e-416e-a9b2-15ebdd2a0836
 status: stable
 description: Loopback connections to port 3389 come from tunnels.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1572/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.command-and-control, attack.t1021.001, attack.t1572]
 logsource: {product: windows, category: network_connection}
 detection:
   selection:
     DestinationPort: 3389
-    DestinationIp: ['127.0.0.1', '::1', '0:0:0:0:0:0:0:1']
+    DestinationIp|expand: '%loopback_addresses%'
   filter_installed:
-    Image|contains: [':\Program Files\', ':\Program Files (x86)\', '\Microsoft\Windows Defender\']
+    Image|contains|expand: '%installed_folders%'
   condition: selection and not filter_installed
 falsepositives:
   - An SSH tunnel or gateway that administrators use
@@ -69,6 +82,10 @@ title: A loopback connection to the Remote Desktop port was permitted
 id: 88c9e1bb-8839-45e5-9040-25f9d977fb0a
 status: stable
 description: Loopback connections to port 3389 come from tunnels.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1572/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-5156
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.command-and-control, attack.t1021.001, attack.t1572]
 logsource: {product: windows, service: security}
@@ -86,6 +103,8 @@ title: Another user's desktop session was taken over with tscon
 id: ae7e759c-63ac-459f-abbf-50651d8634a0
 status: stable
 description: Run as SYSTEM, tscon connects to any session without its password.
+references:
+  - https://attack.mitre.org/techniques/T1563/002/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.privilege-escalation, attack.t1563.002]
 logsource: {product: windows, category: process_creation}
@@ -101,6 +120,9 @@ title: A Remote Desktop session was shadowed without consent
 id: 4c904acf-1b7f-481c-8fc8-a555ca36ca46
 status: stable
 description: The viewer sees and controls another user's session unannounced.
+references:
+  - https://attack.mitre.org/techniques/T1563/002/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/mstsc
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.collection, attack.t1563.002]
 logsource: {product: windows, category: process_creation}
@@ -117,6 +139,9 @@ title: Remote Desktop was enabled from the command line
 id: a8cc0c2f-0f77-4c5f-a321-1cb5a5af551b
 status: stable
 description: Intruders turn on Remote Desktop for comfortable access.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1112/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.defense-evasion, attack.t1021.001, attack.t1112]
 logsource: {product: dart, service: command}
@@ -132,6 +157,9 @@ title: Remote Desktop was enabled
 id: cf29e56b-010c-4cbb-a9e1-deedf281ff09
 status: stable
 description: The host now accepts Remote Desktop connections.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1112/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.defense-evasion, attack.t1021.001, attack.t1112]
 logsource: {product: windows, category: registry_set}
@@ -148,6 +176,10 @@ title: The Remote Desktop service was moved to another port or library
 id: 18ea16ee-494c-440d-912c-1172cfa7bf06
 status: stable
 description: Another port evades filtering, and another library allows hidden parallel sessions.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1505/005/
+  - https://attack.mitre.org/techniques/T1112/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.lateral-movement, attack.persistence, attack.t1021.001, attack.t1505.005, attack.t1112]
 logsource: {product: windows, category: registry_set}
@@ -169,6 +201,9 @@ title: Restricted Admin mode was enabled for Remote Desktop
 id: 535c0674-9420-418d-bff0-337dbbfc53c6
 status: stable
 description: In this mode a password hash is enough to log on.
+references:
+  - https://attack.mitre.org/techniques/T1112/
+  - https://attack.mitre.org/techniques/T1550/002/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.lateral-movement, attack.t1112, attack.t1550.002]
 logsource: {product: dart, service: command}
@@ -184,6 +219,9 @@ title: A program was run from a Remote Desktop client's drive
 id: b9a40352-93fd-430b-82d5-60bf57715073
 status: stable
 description: The program came straight from the connecting computer.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1570/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.execution, attack.t1021.001, attack.t1570]
 logsource: {product: windows, category: process_creation}
@@ -191,7 +229,7 @@ detection:
   way_image:
     Image|contains: '\tsclient\'
   way_command:
-    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    Image|endswith|expand: '%shells%'
     CommandLine|re|i: '\\\\tsclient\\.*\.(exe|bat|ps1)'
   condition: 1 of way_*
 falsepositives:
@@ -202,6 +240,9 @@ title: The Remote Desktop client wrote to a Startup folder
 id: 7dc482a8-b9a2-4fe2-bf0f-5a6e3a5c4526
 status: stable
 description: A hostile server can plant files on the client through shared drives.
+references:
+  - https://attack.mitre.org/techniques/T1021/001/
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.persistence, attack.t1021.001, attack.t1547.001]
 logsource: {product: windows, category: file_event}

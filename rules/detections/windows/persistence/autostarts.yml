@@ -2,6 +2,8 @@ title: A Run key was set to start a script, proxy program or staged file
 id: fe4b72ee-af3a-4687-9381-88c7123fd86c
 status: stable
 description: The autostart runs an interpreter with remote or concealed code, or a file from a temporary folder.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1547.001]
 logsource: {product: windows, category: registry_set}
@@ -10,16 +12,9 @@ detection:
     TargetObject|contains: [
       '\CurrentVersion\Run\', '\Policies\Explorer\Run\', '\CurrentVersion\RunOnceEx\', '\CurrentVersion\RunServices\']
   way_code:
-    Details|contains: [
-      ' -enc ', ' -EncodedCommand ', ' -e JAB', ' -e SQB', ' -ec ', 'FromBase64String', 'DownloadString',
-      'DownloadFile', 'iex(', 'iex (', 'Invoke-Expression', 'javascript:', 'vbscript:', 'scrobj', 'mshta', '/i:http',
-      '-urlcache', 'bitsadmin /transfer', 'wscript', '.vbs', '.hta', '.jse', ' hidden']
+    Details|contains|expand: ['%stager_marks%', 'wscript', '.vbs', '.hta', '.jse', ' hidden']
   way_staged:
-    Details|contains: [
-      '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '\Downloads\', '\PerfLogs\', '\$Recycle.Bin\',
-      ':\Temp\', ':\tmp\', '\Windows\Tasks\', '\Windows\Fonts\', '\Windows\debug\', '\Windows\Help\',
-      '\Windows\addins\', '\Windows\tracing\', '\Windows\Media\', '\Windows\Cursors\', '\spool\drivers\color\',
-      '\Users\Public\Music\', '\Users\Public\Videos\', '\Users\Public\Pictures\', '\Users\Public\Libraries\', '%temp%']
+    Details|contains|expand: ['%unwatched_folders%', '%staging_folders%', '\%temp\%']
   condition: selection and 1 of way_*
 falsepositives:
   - A logon script or an installer's clean-up step
@@ -29,6 +24,8 @@ title: A Run key was set
 id: fc46dff9-3718-4fdc-a20f-546dd813c2da
 status: stable
 description: The program will start at every logon.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1547.001]
 logsource: {product: windows, category: registry_set}
@@ -37,9 +34,8 @@ detection:
     TargetObject|contains: ['\CurrentVersion\Run\', '\CurrentVersion\RunOnce\', '\Policies\Explorer\Run\']
     Details|contains: [':\', '%']
   filter_installed:
-    Details|contains: [
-      ':\Program Files\', ':\Program Files (x86)\', '\Microsoft\Windows Defender\', '\Microsoft\OneDrive\',
-      '\Microsoft\Teams\', '\system32\', '\SysWOW64\', '%ProgramFiles']
+    Details|contains|expand: [
+      '%installed_folders%', '\Microsoft\OneDrive\', '\Microsoft\Teams\', '\system32\', '\SysWOW64\', '\%ProgramFiles']
   condition: selection and not filter_installed
 falsepositives:
   - Software installation
@@ -49,6 +45,8 @@ title: A Run key was added from the command line
 id: 86600e1c-896f-4932-8a80-f1e1a6c2bd63
 status: stable
 description: The program will start at every logon.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1547.001]
 logsource: {product: dart, service: command}
@@ -66,6 +64,8 @@ title: A script or program was written to a Startup folder
 id: 2c2da030-c7d2-4c26-8870-ff85bf58d1e2
 status: stable
 description: Installers put shortcuts there, whereas intruders drop the payload itself.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1547.001]
 logsource: {product: windows, category: file_event}
@@ -83,6 +83,8 @@ title: A shortcut was written to a Startup folder
 id: 5b73fb7a-3a5e-4892-9bde-a7cb671aaed4
 status: stable
 description: Its target will start at every logon.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1547.001]
 logsource: {product: windows, category: file_event}
@@ -99,6 +101,8 @@ title: The Startup folder was redirected
 id: 2f119996-1850-4ec1-a5f2-782470a9e767
 status: stable
 description: Everything in the new folder starts at logon, out of sight.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1547.001]
 logsource: {product: windows, category: registry_set}
@@ -118,6 +122,8 @@ title: The logon shell or Userinit was changed
 id: ae0ea347-69e4-42e6-a2fd-e26d1a8d880f
 status: stable
 description: Winlogon starts these programs for everyone who logs on.
+references:
+  - https://attack.mitre.org/techniques/T1547/004/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1547.004]
 logsource: {product: windows, category: registry_set}
@@ -135,12 +141,14 @@ detection:
   condition: selection and not 1 of filter_*
 falsepositives:
   - A kiosk or virtual desktop agent
-level: high
+level: medium
 ---
 title: A logon script was set in a user's environment
 id: 7e870afc-8571-44a1-9367-4d270588e2d4
 status: stable
 description: UserInitMprLogonScript runs at logon and is not used by domain policy.
+references:
+  - https://attack.mitre.org/techniques/T1037/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1037.001]
 logsource: {product: windows, category: registry_set}
@@ -156,6 +164,8 @@ title: A command set a logon script in a user's environment
 id: 9e6c257f-2655-4fb5-9122-c1fef7bb841d
 status: stable
 description: UserInitMprLogonScript runs at logon and is not used by domain policy.
+references:
+  - https://attack.mitre.org/techniques/T1037/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1037.001]
 logsource: {product: dart, service: command}
@@ -171,6 +181,9 @@ title: A library was registered to load into every process
 id: 4f0c3e78-1369-4221-a8f6-7d13169ba708
 status: stable
 description: AppInit and AppCert libraries run inside other programs.
+references:
+  - https://attack.mitre.org/techniques/T1546/010/
+  - https://attack.mitre.org/techniques/T1546/009/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1546.010, attack.t1546.009]
 logsource: {product: windows, category: registry_set}
@@ -189,6 +202,10 @@ title: A package was added to the Local Security Authority
 id: dc5a67da-8af6-4a1d-96ad-b3f580494afb
 status: stable
 description: Security, authentication and notification packages see passwords in clear text.
+references:
+  - https://attack.mitre.org/techniques/T1547/005/
+  - https://attack.mitre.org/techniques/T1547/002/
+  - https://attack.mitre.org/techniques/T1556/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.credential-access, attack.t1547.005, attack.t1547.002, attack.t1556.002]
 logsource: {product: windows, category: registry_set}
@@ -197,9 +214,7 @@ detection:
     TargetObject|endswith: [
       '\Lsa\Security Packages', '\Lsa\OSConfig\Security Packages', '\Lsa\Authentication Packages',
       '\Lsa\Notification Packages']
-    Image|endswith: [
-      '\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe',
-      '\mshta.exe', '\rundll32.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '%registry_editors%', '\rundll32.exe']
   condition: selection
 falsepositives:
   - A password filter or single sign-on product
@@ -209,6 +224,9 @@ title: A command added a package to the Local Security Authority
 id: 105206cb-7d39-4f5c-97f8-2a0367ff1540
 status: stable
 description: Security and notification packages see passwords in clear text.
+references:
+  - https://attack.mitre.org/techniques/T1547/005/
+  - https://attack.mitre.org/techniques/T1556/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.credential-access, attack.t1547.005, attack.t1556.002]
 logsource: {product: dart, service: command}
@@ -224,6 +242,10 @@ title: A system extension point was set to a library in a user-writable folder
 id: d703ffd5-18f4-4c10-8a17-bab2308571ef
 status: stable
 description: Print monitors, time providers, network providers and netsh helpers are loaded with high privilege.
+references:
+  - https://attack.mitre.org/techniques/T1547/010/
+  - https://attack.mitre.org/techniques/T1547/003/
+  - https://attack.mitre.org/techniques/T1546/007/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1547.010, attack.t1547.003, attack.t1546.007]
 logsource: {product: windows, category: registry_set}
@@ -232,9 +254,7 @@ detection:
     TargetObject|contains: [
       '\Control\Print\Monitors\', '\Print Processors\', '\W32Time\TimeProviders\', '\Microsoft\NetSh\',
       '\NetworkProvider\ProviderPath', '\Winlogon\Notify\', '\WinSock2\Parameters\AutodialDLL']
-    Details|contains: [
-      ':\Users\', ':\ProgramData\', '\Windows\Temp\', '\PerfLogs\', '\$Recycle.Bin\', ':\Temp\', ':\tmp\',
-      '\Windows\Tasks\']
+    Details|contains|expand: '%writable_folders%'
     Details|endswith: '.dll'
   condition: selection
 falsepositives:
@@ -245,6 +265,8 @@ title: A netsh helper library was added
 id: dd7ab943-fb0e-42b7-84be-0749e4eed515
 status: stable
 description: Netsh loads its helpers each time it runs.
+references:
+  - https://attack.mitre.org/techniques/T1546/007/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1546.007]
 logsource: {product: windows, category: process_creation}
@@ -261,6 +283,8 @@ title: A print monitor was registered from the command line
 id: fb014328-33aa-44de-908d-eb1d43a72068
 status: stable
 description: The spooler loads monitors as SYSTEM at every start.
+references:
+  - https://attack.mitre.org/techniques/T1547/010/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1547.010]
 logsource: {product: dart, service: command}
@@ -276,6 +300,8 @@ title: A COM class was redirected to a script or a staged library
 id: 2c66af32-46f8-43fb-bc77-94663bcc9ab3
 status: stable
 description: Programs that use the class will load the intruder's code.
+references:
+  - https://attack.mitre.org/techniques/T1546/015/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1546.015]
 logsource: {product: windows, category: registry_set}
@@ -286,19 +312,14 @@ detection:
     TargetObject|contains: '\ScriptletURL'
   way_library:
     TargetObject|contains: ['\InprocServer32\', '\LocalServer32\']
-    Details|contains: [
-      '\Users\Public\', ':\Temp\', '\PerfLogs\', '\$Recycle.Bin\', '\Windows\Tasks\', '\Windows\Fonts\',
-      '\Windows\debug\', '\Windows\Help\', '\Windows\addins\', '\Windows\tracing\', '\Windows\Media\',
-      '\Windows\Cursors\', '\spool\drivers\color\', '\Users\Public\Music\', '\Users\Public\Videos\',
-      '\Users\Public\Pictures\', '\Users\Public\Libraries\', 'powershell.exe -', 'powershell -', 'mshta.exe http']
+    Details|contains|expand: [
+      '%unwatched_folders%', '\Users\Public\', ':\Temp\', 'powershell.exe -', 'powershell -', 'mshta.exe http']
   way_loose:
     TargetObject|contains: '\InprocServer32\'
     Details|re|i: ':\\(ProgramData|Users\\[^\\]+\\(Documents|Desktop|Downloads|AppData\\(Roaming|Local\\Temp)))\\[^\\]+$'
   way_alias:
     TargetObject|contains: '\TreatAs\'
-    Image|endswith: [
-      '\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe',
-      '\mshta.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '%registry_editors%']
   condition: selection and 1 of way_*
 falsepositives:
   - A per-user application installed in an odd place
@@ -308,6 +329,8 @@ title: A screen saver was set to a program outside Windows
 id: edad7983-179f-4814-9a04-0ed3669be63c
 status: stable
 description: The program runs whenever the session is idle.
+references:
+  - https://attack.mitre.org/techniques/T1546/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1546.002]
 logsource: {product: windows, category: registry_set}
@@ -324,6 +347,9 @@ title: An Office start-up hook was planted
 id: 7fcbd81a-c578-4480-888e-b9e7ddd50d3a
 status: stable
 description: The Office Test key and Outlook folder home pages run code when Office starts.
+references:
+  - https://attack.mitre.org/techniques/T1137/002/
+  - https://attack.mitre.org/techniques/T1137/004/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1137.002, attack.t1137.004]
 logsource: {product: windows, category: registry_set}
@@ -339,14 +365,16 @@ title: A macro or add-in was written to an Office start-up location by another p
 id: 63c0e396-397b-4548-a379-d5c71fb77384
 status: stable
 description: Office loads these files at every start.
+references:
+  - https://attack.mitre.org/techniques/T1137/001/
+  - https://attack.mitre.org/techniques/T1137/006/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1137.001, attack.t1137.006]
 logsource: {product: windows, category: file_event}
 detection:
   selection:
     TargetFilename|re|i: '\\(Word\\STARTUP|Excel\\XLSTART|Microsoft\\AddIns)\\[^\\~]+\.(wll|xll|dotm|xlam)$|\\VbaProject\.OTM$'
-    Image|endswith: [
-      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\rundll32.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '\rundll32.exe']
   condition: selection
 falsepositives:
   - Deployment of an add-in
@@ -356,6 +384,8 @@ title: A PowerShell profile was written
 id: 6e22c7b4-054e-458e-9ce4-225ce3655c42
 status: stable
 description: A profile runs in every PowerShell session.
+references:
+  - https://attack.mitre.org/techniques/T1546/013/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1546.013]
 logsource: {product: windows, category: file_event}
@@ -371,6 +401,8 @@ title: An SSH key was authorised for administrators
 id: a9b2ddc3-0a8a-4154-999c-3a9024a3a484
 status: stable
 description: The key's holder can log on without a password.
+references:
+  - https://attack.mitre.org/techniques/T1098/004/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1098.004]
 logsource: {product: windows, category: file_event}

@@ -2,24 +2,25 @@ title: A scheduled task is set to run a concealed or downloading command
 id: 5b7d23e9-25ac-4b7e-a0b5-b3c4590d32df
 status: stable
 description: The task's action has the marks of a stager.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.privilege-escalation, attack.t1053.005]
 logsource: {product: dart, service: task}
 detection:
   selection:
-    command_line|contains: [
-      ' -enc ', ' -EncodedCommand ', ' -e JAB', ' -e SQB', ' -ec ', 'FromBase64String', 'DownloadString',
-      'DownloadFile', 'iex(', 'iex (', 'Invoke-Expression', 'javascript:', 'vbscript:', 'scrobj', 'mshta', '/i:http',
-      '-urlcache', 'bitsadmin /transfer']
+    command_line|contains|expand: '%stager_marks%'
   condition: selection
 falsepositives:
   - A management agent's task
-level: high
+level: medium
 ---
 title: A scheduled task is set to run a file from a staging folder
 id: 6f5fa882-6729-4edc-8505-8da0625e6724
 status: stable
 description: Installed software does not run its tasks from temporary or public folders.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.privilege-escalation, attack.t1053.005]
 logsource: {product: dart, service: task}
@@ -34,26 +35,47 @@ level: medium
 title: A scheduled task is set to run a credential theft tool
 id: 80bc2afb-2124-41fa-8edd-457b1682422c
 status: stable
-description: The task's action names a password dumper or its commands.
+description: The task's action holds a password dumper's commands.
+references:
+  - https://attack.mitre.org/techniques/T1003/
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.credential-access, attack.persistence, attack.execution, attack.t1003, attack.t1053.005]
 logsource: {product: dart, service: task}
 detection:
   selection:
-    command_line|contains: [
-      'mimikatz', 'mimilib', 'mimidrv', 'pwdump', 'gsecdump', 'fgdump', 'cachedump', 'lazagne', 'rubeus', 'safetykatz',
-      'sharpkatz', 'nanodump', 'dumpert', 'secretsdump', 'kekeo', 'pypykatz', 'sharpdpapi', 'handlekatz', 'ppldump',
-      'quarkspw', 'lsassy', 'kerbrute', 'inveigh', 'sharpdump', '\wce.exe', '\wce64.exe', 'sekurlsa::', 'lsadump::',
-      'privilege::debug']
+    command_line|contains: ['sekurlsa::', 'lsadump::', 'privilege::debug']
   condition: selection
 falsepositives:
   - An authorised security test
 level: critical
 ---
+title: A scheduled task is set to run a program named like a credential theft tool
+id: f905f597-ba6d-46ce-8a56-ec56035924b8
+status: stable
+description: The task's action names a known password dumper.
+references:
+  - https://attack.mitre.org/techniques/T1003/
+  - https://attack.mitre.org/techniques/T1053/005/
+author: Agentic-DART
+tags: [attack.credential-access, attack.persistence, attack.execution, attack.t1003, attack.t1053.005]
+logsource: {product: dart, service: task}
+detection:
+  selection:
+    command_line|contains|expand: '%credential_tools%'
+  filter_software:
+    process|contains|expand: '%software_folders%'
+  condition: selection and not filter_software
+falsepositives:
+  - An authorised security test
+level: medium
+---
 title: A scheduled task is set to run a script host or a program in a user's folder
 id: ade19c3a-ecdb-4025-b4ee-86c7e6b0ec8b
 status: stable
 description: A task runs its action again and again.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.t1053.005]
 logsource: {product: dart, service: task}
@@ -75,6 +97,9 @@ title: A scheduled task is hidden from the task list
 id: f1426363-6474-4efc-a8b8-0f7c4ac01ec2
 status: stable
 description: The task is registered but lacks the entry or descriptor that listings need.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://attack.mitre.org/techniques/T1564/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.persistence, attack.t1053.005, attack.t1564]
 logsource: {product: dart, service: task_cache}
@@ -93,16 +118,14 @@ title: A service is set to run a program from a staging folder
 id: 4b4354b5-d284-4e7f-aa9b-b3e7d4e98382
 status: stable
 description: Installed software keeps its services where ordinary users cannot replace them.
+references:
+  - https://attack.mitre.org/techniques/T1543/003/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1543.003]
 logsource: {product: dart, service: services}
 detection:
   selection:
-    command_line|contains: [
-      '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '%temp%', '%tmp%', '%public%', ':\Temp\', ':\tmp\',
-      '\PerfLogs\', '\$Recycle.Bin\', '\Windows\Tasks\', '\Windows\Fonts\', '\Windows\debug\', '\Windows\Help\',
-      '\Windows\addins\', '\Windows\tracing\', '\Windows\Media\', '\Windows\Cursors\', '\spool\drivers\color\',
-      '\Users\Public\Music\', '\Users\Public\Videos\', '\Users\Public\Pictures\', '\Users\Public\Libraries\']
+    command_line|contains|expand: ['%unwatched_folders%', '%temporary_folders%']
   filter_driver:
     command_line|endswith: '.sys'
   condition: selection and not filter_driver
@@ -114,6 +137,9 @@ title: A remote execution service is registered
 id: 327dd4f2-cae6-476c-b1f5-e9415745ea45
 status: stable
 description: PsExec and its clones leave their service behind when a session is cut.
+references:
+  - https://attack.mitre.org/techniques/T1021/002/
+  - https://attack.mitre.org/techniques/T1569/002/
 author: Agentic-DART
 tags: [attack.lateral-movement, attack.execution, attack.t1021.002, attack.t1569.002]
 logsource: {product: dart, service: services}
@@ -129,25 +155,16 @@ title: An autostart is set to run a concealed command or staged file
 id: 93dfca99-e24a-46cf-89f7-140093d1246d
 status: stable
 description: One of Windows' lesser start-up places names a stager or a file in a temporary or public folder.
+references:
+  - https://attack.mitre.org/techniques/T1547/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1547]
 logsource: {product: dart, service: autostart}
 detection:
   way_command:
-    command_line|contains: [
-      ' -enc ', ' -EncodedCommand ', ' -e JAB', ' -e SQB', ' -ec ', 'FromBase64String', 'DownloadString',
-      'DownloadFile', 'iex(', 'iex (', 'Invoke-Expression', 'javascript:', 'vbscript:', 'scrobj', 'mshta', '/i:http',
-      '-urlcache', 'bitsadmin /transfer', '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '%temp%',
-      '%tmp%', '%public%', ':\Temp\', ':\tmp\', '\PerfLogs\', '\$Recycle.Bin\', '\Windows\Tasks\', '\Windows\Fonts\',
-      '\Windows\debug\', '\Windows\Help\', '\Windows\addins\', '\Windows\tracing\', '\Windows\Media\',
-      '\Windows\Cursors\', '\spool\drivers\color\', '\Users\Public\Music\', '\Users\Public\Videos\',
-      '\Users\Public\Pictures\', '\Users\Public\Libraries\']
+    command_line|contains|expand: ['%stager_marks%', '%unwatched_folders%', '%temporary_folders%']
   way_library:
-    path|contains: [
-      '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '%temp%', '%tmp%', '%public%', ':\Temp\', ':\tmp\',
-      '\PerfLogs\', '\$Recycle.Bin\', '\Windows\Tasks\', '\Windows\Fonts\', '\Windows\debug\', '\Windows\Help\',
-      '\Windows\addins\', '\Windows\tracing\', '\Windows\Media\', '\Windows\Cursors\', '\spool\drivers\color\',
-      '\Users\Public\Music\', '\Users\Public\Videos\', '\Users\Public\Pictures\', '\Users\Public\Libraries\']
+    path|contains|expand: ['%unwatched_folders%', '%temporary_folders%']
   filter_handler:
     mechanism: ['file_handler', 'com_server']
   condition: 1 of way_* and not filter_handler
@@ -159,6 +176,8 @@ title: A logon script is set in a user's environment
 id: 48e9d236-3c98-4412-bf12-ba90421366ab
 status: stable
 description: UserInitMprLogonScript runs at logon and is not used by domain policy.
+references:
+  - https://attack.mitre.org/techniques/T1037/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1037.001]
 logsource: {product: dart, service: autostart}
@@ -174,13 +193,16 @@ title: A debugger is attached to an accessibility program
 id: df674683-f289-4b03-8362-48382d0d6f2f
 status: stable
 description: The named program runs as SYSTEM from the logon screen.
+references:
+  - https://attack.mitre.org/techniques/T1546/008/
+  - https://attack.mitre.org/techniques/T1546/012/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1546.008, attack.t1546.012]
 logsource: {product: dart, service: autostart}
 detection:
   selection:
     mechanism: 'ifeo_debugger'
-    subject: ['sethc.exe', 'utilman.exe', 'osk.exe', 'magnify.exe', 'narrator.exe', 'displayswitch.exe', 'atbroker.exe']
+    subject|expand: '%accessibility_programs%'
   condition: selection
 falsepositives:
   - An authorised security test
@@ -190,6 +212,9 @@ title: A library is set to load in the DNS server or in Office
 id: deff523b-4349-49c9-b6f8-312eb3506d9b
 status: stable
 description: The DNS plug-in and Office Test values are almost never used by software.
+references:
+  - https://attack.mitre.org/techniques/T1574/
+  - https://attack.mitre.org/techniques/T1137/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1574, attack.t1137.002]
 logsource: {product: dart, service: autostart}
@@ -205,6 +230,9 @@ title: A package that Windows does not ship is set to load in LSASS
 id: 21c6c3d5-f4b1-43ff-8b54-3257ecb151bf
 status: stable
 description: Security and notification packages see passwords in clear text.
+references:
+  - https://attack.mitre.org/techniques/T1547/005/
+  - https://attack.mitre.org/techniques/T1556/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.credential-access, attack.t1547.005, attack.t1556.002]
 logsource: {product: dart, service: autostart}
@@ -223,6 +251,8 @@ title: A program in a user-writable folder is set to start at logon
 id: b0aa9c35-7ef3-42cc-9832-4443c13913e3
 status: stable
 description: Malware without administrator rights persists this way.
+references:
+  - https://attack.mitre.org/techniques/T1547/001/
 author: Agentic-DART
 tags: [attack.persistence, attack.t1547.001]
 logsource: {product: dart, service: run_keys}
@@ -240,6 +270,8 @@ title: A WMI consumer is set to run a command or script
 id: f3c2db8d-f58b-4f7a-b4f6-da97f020cd5d
 status: stable
 description: A permanent subscription runs its consumer as SYSTEM whenever its filter fires.
+references:
+  - https://attack.mitre.org/techniques/T1546/003/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1546.003]
 logsource: {product: dart, service: wmi}
@@ -261,6 +293,9 @@ title: A local account has a name that hides it
 id: a2cade52-e88b-41a8-af09-0ece3186052b
 status: stable
 description: A name ending in a dollar sign is left out of net user.
+references:
+  - https://attack.mitre.org/techniques/T1136/001/
+  - https://attack.mitre.org/techniques/T1564/002/
 author: Agentic-DART
 tags: [attack.persistence, attack.defense-evasion, attack.t1136.001, attack.t1564.002]
 logsource: {product: dart, service: sam_users}
@@ -278,6 +313,8 @@ title: A local account carries another account's identifier
 id: 49430f48-440b-4a5b-aeb4-468461e22ffe
 status: stable
 description: An account whose stored RID differs from its key logs on with the other's rights.
+references:
+  - https://attack.mitre.org/techniques/T1098/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.defense-evasion, attack.t1098]
 logsource: {product: dart, service: sam_users}
@@ -293,6 +330,9 @@ title: The Guest account is enabled and an administrator
 id: d5f867e0-f3ea-4676-bdfd-6d77bc6eb1fd
 status: stable
 description: The built-in guest is rarely watched.
+references:
+  - https://attack.mitre.org/techniques/T1078/001/
+  - https://attack.mitre.org/techniques/T1098/
 author: Agentic-DART
 tags: [attack.persistence, attack.privilege-escalation, attack.t1078.001, attack.t1098]
 logsource: {product: dart, service: sam_users}

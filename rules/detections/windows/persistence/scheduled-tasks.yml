@@ -2,6 +2,10 @@ title: A scheduled task was registered to run a concealed command or staged file
 id: 90db7fdd-e3fd-47c0-b781-37727ad2ec95
 status: stable
 description: The task's action is a stager or a file in a temporary or public folder.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4698
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4702
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.privilege-escalation, attack.t1053.005]
 logsource: {product: windows, service: security}
@@ -19,6 +23,9 @@ id: c5f137da-c14a-4aaa-90bf-bf84439a3ad5
 name: task_created
 status: stable
 description: A task runs its action again and again.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4698
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.t1053.005]
 logsource: {product: windows, service: security}
@@ -37,6 +44,8 @@ id: 9ddb6681-ef31-4b5c-8dc4-ddaad47e4023
 name: task_deleted
 status: stable
 description: One deletion is context for the rule that relates it to a creation.
+references:
+  - https://learn.microsoft.com/en-us/previous-versions/windows/it-pro/windows-10/security/threat-protection/auditing/event-4699
 author: Agentic-DART
 logsource: {product: windows, service: security}
 detection:
@@ -53,6 +62,8 @@ title: A scheduled task was created and deleted within a minute
 id: 54817bd0-7284-48c8-99e3-2ed8e51ea8c1
 status: stable
 description: A task that lives for seconds was only a way to run a command.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.execution, attack.lateral-movement, attack.t1053.005]
 correlation:
@@ -69,6 +80,8 @@ title: A scheduled task was registered
 id: 6702f54a-72a0-4ff2-b3e0-a6c2ce93318a
 status: stable
 description: A task runs its action again and again.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.t1053.005]
 logsource: {product: windows, service: taskscheduler}
@@ -86,17 +99,15 @@ title: A scheduled task started a program from a staging folder
 id: 7466b7c7-6d28-4cd0-8729-6577b2f81785
 status: stable
 description: Installed software does not run its tasks from temporary or public folders.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.t1053.005]
 logsource: {product: windows, service: taskscheduler}
 detection:
   selection:
     EventID: 200
-    ActionName|contains: [
-      '\Users\Public\', ':\Temp\', ':\tmp\', '\PerfLogs\', '\$Recycle.Bin\', '\Windows\Tasks\', '\Windows\Fonts\',
-      '\Windows\debug\', '\Windows\Help\', '\Windows\addins\', '\Windows\tracing\', '\Windows\Media\',
-      '\Windows\Cursors\', '\spool\drivers\color\', '\Users\Public\Music\', '\Users\Public\Videos\',
-      '\Users\Public\Pictures\', '\Users\Public\Libraries\', 'mshta']
+    ActionName|contains|expand: ['%unwatched_folders%', '\Users\Public\', ':\Temp\', ':\tmp\', 'mshta']
   condition: selection
 falsepositives:
   - An installer's one-time task
@@ -106,6 +117,9 @@ title: A command scheduled a concealed command or staged file
 id: f7e3e873-2446-4f60-bd65-eccc27d5eea1
 status: stable
 description: The task's action is a stager or a file in a temporary or public folder.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/schtasks
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.privilege-escalation, attack.t1053.005]
 logsource: {product: windows, category: process_creation}
@@ -114,11 +128,7 @@ detection:
     Image|endswith: '\schtasks.exe'
     CommandLine|contains: ['/create', '-create', '/change']
   detail:
-    CommandLine|contains: [
-      ' -enc ', ' -EncodedCommand ', ' -e JAB', ' -e SQB', ' -ec ', 'FromBase64String', 'DownloadString',
-      'DownloadFile', 'iex(', 'iex (', 'Invoke-Expression', 'javascript:', 'vbscript:', 'scrobj', 'mshta', '/i:http',
-      '-urlcache', 'bitsadmin /transfer', '\Users\Public\', '\AppData\Local\Temp\', '\Windows\Temp\', '\Downloads\',
-      '\PerfLogs\', '\$Recycle.Bin\', ':\Temp\', ':\tmp\', '\Windows\Tasks\', '%temp%', 'regsvr32', ' hidden']
+    CommandLine|contains|expand: ['%stager_marks%', '%staging_folders%', '\%temp\%', 'regsvr32', ' hidden']
   filter_imported:
     CommandLine|contains: '/xml'
   condition: selection and detail and not filter_imported
@@ -130,6 +140,9 @@ title: A scheduled task was created from the command line
 id: d957bc1e-856b-4b1b-82ad-57f05be1c909
 status: stable
 description: A task runs its action again and again.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/schtasks
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.t1053.005]
 logsource: {product: windows, category: process_creation}
@@ -146,6 +159,9 @@ title: A job was scheduled with at.exe
 id: 0f010fc8-66f7-4c75-9df1-786647e1c892
 status: stable
 description: The obsolete scheduler runs its jobs as SYSTEM.
+references:
+  - https://attack.mitre.org/techniques/T1053/002/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/at
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.privilege-escalation, attack.t1053.002]
 logsource: {product: windows, category: process_creation}
@@ -162,6 +178,9 @@ title: A scheduled task's security descriptor was deleted
 id: f0139f54-96c1-44fb-a9e2-7ee6dbaa6b51
 status: stable
 description: A task without its descriptor is hidden from every listing.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://attack.mitre.org/techniques/T1564/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.persistence, attack.t1053.005, attack.t1564]
 logsource: {product: windows, category: registry_event}
@@ -181,6 +200,9 @@ title: A command scheduled a task to run as SYSTEM every few minutes
 id: f7177c67-b7dd-46d3-a099-bd89f0e68539
 status: stable
 description: A short interval keeps a back door alive.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
+  - https://learn.microsoft.com/en-us/windows-server/administration/windows-commands/schtasks
 author: Agentic-DART
 tags: [attack.persistence, attack.execution, attack.privilege-escalation, attack.t1053.005]
 logsource: {product: windows, category: process_creation}
@@ -188,7 +210,7 @@ detection:
   selection:
     Image|endswith: '\schtasks.exe'
     CommandLine|contains|all: ['/create', '/sc minute']
-    CommandLine|re|i: '/ru\s+"?(nt authority\\)?system'
+    CommandLine|re|i|expand: '/ru\s+"?([^"\\]*\\)?%system_accounts%'
   filter_installed:
     CommandLine|contains: ['Program Files', 'PROGRA~']
   condition: selection and not filter_installed
@@ -207,7 +229,7 @@ detection:
   selection:
     EventID: 106
   filter_system:
-    UserContext|contains: ['S-1-5-18', 'SYSTEM', '$']
+    UserContext|contains: ['SYSTEM', '$']
   filter_windows:
     TaskName|startswith: ['\Microsoft\', '\CreateExplorerShell']
   condition: selection and not 1 of filter_*
@@ -234,6 +256,8 @@ title: A user's scheduled task was registered and deleted within seconds
 id: a097160b-81b5-404d-a4ad-360d215e90ab
 status: stable
 description: A task that lives for seconds was only a way to run a command.
+references:
+  - https://attack.mitre.org/techniques/T1053/005/
 author: Agentic-DART
 tags: [attack.execution, attack.t1053.005]
 correlation:

@@ -2,6 +2,8 @@ title: A handler used by auto-elevating programs was hijacked
 id: 0c93a6fa-5e33-45be-a854-894a8b5936dc
 status: stable
 description: Auto-elevating Windows programs run whatever the user's own class registration names.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: windows, category: registry_event}
@@ -18,6 +20,8 @@ title: A command hijacked a handler used by auto-elevating programs
 id: cc9cc257-ccb9-4b9a-8200-8e3c3e200f82
 status: stable
 description: Auto-elevating Windows programs run whatever the user's own class registration names.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: dart, service: command}
@@ -33,6 +37,9 @@ title: A user's environment redefined the Windows folder
 id: db23bbbd-5d67-452b-8313-b0d7303cb228
 status: stable
 description: Elevated tasks such as SilentCleanup expand the user's own windir variable.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1574/007/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1574.007]
 logsource: {product: windows, category: registry_set}
@@ -49,6 +56,8 @@ title: The Control Panel's path was redirected for one user
 id: cb68c5a4-c000-459a-bd4f-486805e32d23
 status: stable
 description: Sdclt elevates itself and starts the program that this key names.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: windows, category: registry_set}
@@ -64,6 +73,9 @@ title: A registry symbolic link was planted in a user's hive
 id: ba771c3a-e95e-4555-a626-27fd39652a90
 status: stable
 description: A link redirects the reads or writes of an elevated program.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1112/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1112]
 logsource: {product: windows, category: registry_set}
@@ -72,9 +84,7 @@ detection:
     TargetObject|startswith: 'HKU'
     TargetObject|endswith: '\SymbolicLinkValue'
   filter_system:
-    Image|contains: [
-      ':\Windows\System32\', ':\Windows\SysWOW64\', ':\Windows\WinSxS\', ':\Program Files\', ':\Program Files (x86)\',
-      '\Microsoft\Windows Defender\']
+    Image|contains|expand: ['%installed_folders%', ':\Windows\System32\', ':\Windows\SysWOW64\', ':\Windows\WinSxS\']
   condition: selection and not filter_system
 falsepositives:
   - Application virtualisation
@@ -84,6 +94,8 @@ title: An auto-elevating Windows program started a shell or a user's program
 id: b65fa905-1bc9-400b-9066-a9ef423d5e14
 status: stable
 description: These programs elevate without a prompt and do not normally start interpreters.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: windows, category: process_creation}
@@ -97,12 +109,9 @@ detection:
       '\systempropertiesremote.exe', '\mcx2prov.exe', '\iscsicpl.exe', '\netplwiz.exe', '\consent.exe', '\credwiz.exe',
       '\wusa.exe', '\perfmon.exe', '\oobe.exe', '\bitlockerwizardelev.exe']
   way_shell:
-    Image|endswith: [
-      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '\regsvr32.exe']
   way_user:
-    Image|contains: [
-      ':\Users\', ':\ProgramData\', '\Windows\Temp\', '\PerfLogs\', '\$Recycle.Bin\', ':\Temp\', ':\tmp\',
-      '\Windows\Tasks\']
+    Image|contains|expand: '%writable_folders%'
   filter_tools_tab:
     ParentImage|endswith: '\msconfig.exe'
     CommandLine|contains: ' /k '
@@ -117,6 +126,9 @@ title: An elevated COM object started a shell or a user's program
 id: bb6946fa-3ffc-4547-a008-1a84e91da3e6
 status: stable
 description: The CMSTPLUA, colour management and like interfaces run a command elevated without a prompt.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1218/003/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1218.003]
 logsource: {product: windows, category: process_creation}
@@ -128,13 +140,9 @@ detection:
       'BDB57FF2-79B9-4205-9447-F5FE85F37312', 'E9495B87-D950-4AB5-87A5-FF6D70BF3E90',
       '752438CB-E941-433F-BCB4-8B7D2329F0C8']
   way_shell:
-    Image|endswith: [
-      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe',
-      '\rundll32.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '\regsvr32.exe', '\rundll32.exe']
   way_user:
-    Image|contains: [
-      ':\Users\', ':\ProgramData\', '\Windows\Temp\', '\PerfLogs\', '\$Recycle.Bin\', ':\Temp\', ':\tmp\',
-      '\Windows\Tasks\']
+    Image|contains|expand: '%writable_folders%'
   condition: selection and 1 of way_*
 falsepositives:
   - A VPN profile's installer
@@ -144,6 +152,8 @@ title: The disk clean-up task ran something other than the clean-up
 id: 5f90995c-59af-4847-9a9e-3bcdd26b9f3e
 status: stable
 description: SilentCleanup runs elevated from a path that the user can redefine.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: windows, category: process_creation}
@@ -161,6 +171,9 @@ title: A program ran from a folder that imitates the Windows folder
 id: d2f37a95-8f45-41ec-a314-8fb712811d77
 status: stable
 description: A trailing space makes a user's folder pass for a trusted one.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1036/005/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1036.005]
 logsource: {product: dart, service: program_run}
@@ -176,6 +189,9 @@ title: A file was written to a folder that imitates the Windows folder
 id: ef2b05a9-ad8c-47ef-84f8-31d0f70d1634
 status: stable
 description: A trailing space makes a user's folder pass for a trusted one.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1036/005/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1036.005]
 logsource: {product: windows, category: file_event}
@@ -191,6 +207,10 @@ title: An auto-elevating program loaded an unsigned library
 id: ce6ba5be-e4aa-48b7-88b5-001b07aa9b5f
 status: stable
 description: A library planted beside one of these programs runs elevated without a prompt.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1574/001/
+  - https://learn.microsoft.com/en-us/sysinternals/downloads/sysmon
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1574.001]
 logsource: {product: windows, category: image_load}
@@ -214,6 +234,9 @@ title: A library was planted where an elevated Windows program looks for it
 id: 607c6c6e-f400-48b2-87a3-92a2fb9f6c1e
 status: stable
 description: Windows programs and services try to load these missing libraries.
+references:
+  - https://attack.mitre.org/techniques/T1574/001/
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.persistence, attack.defense-evasion, attack.t1574.001, attack.t1548.002]
 logsource: {product: windows, category: file_event}
@@ -225,12 +248,14 @@ detection:
   condition: selection and not filter_servicing
 falsepositives:
   - An authorised security test
-level: high
+level: medium
 ---
 title: A cabinet was extracted into the Windows folder with wusa
 id: 2755ecfd-29c2-40fc-bf15-6871a40a6b35
 status: stable
 description: Older versions of wusa elevate themselves and write wherever they are told.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: windows, category: process_creation}
@@ -247,6 +272,9 @@ title: User Account Control was turned off
 id: f45b4544-25e3-4979-9c3b-f6cd41f8b317
 status: stable
 description: Administrators' programs then run elevated without a prompt.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1112/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1112]
 logsource: {product: windows, category: registry_set}
@@ -255,9 +283,7 @@ detection:
     TargetObject|endswith: '\Policies\System\EnableLUA'
     Details: 'DWORD (0x00000000)'
   by_hand:
-    Image|endswith: [
-      '\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe',
-      '\mshta.exe']
+    Image|endswith|expand: ['%shells%', '%script_hosts%', '%registry_editors%']
   condition: selection and by_hand
 falsepositives:
   - A policy for kiosks or build machines
@@ -267,6 +293,9 @@ title: Remote token filtering for local administrators was turned off
 id: 1aeaec0e-b27e-4f07-bb58-34dafe3df6cb
 status: stable
 description: Local administrators' hashes then work over the network.
+references:
+  - https://attack.mitre.org/techniques/T1112/
+  - https://attack.mitre.org/techniques/T1550/002/
 author: Agentic-DART
 tags: [attack.defense-evasion, attack.lateral-movement, attack.t1112, attack.t1550.002]
 logsource: {product: windows, category: registry_set}
@@ -283,12 +312,14 @@ title: A Windows utility opened an elevated interactive shell
 id: 2a332ee5-f06d-4f0d-a23f-3f327f7b54e4
 status: stable
 description: A system program that is no launcher starts a bare shell only when it has been hijacked.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002]
 logsource: {product: windows, category: process_creation}
 detection:
   selection:
-    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
+    Image|endswith|expand: '%shells%'
     CommandLine|re|i: '^"?([a-z]:\\[^"]*\\)?(cmd|powershell)(\.exe)?"?\s*$'
     IntegrityLevel: 'High'
     ParentImage|contains: [':\Windows\System32\', ':\Windows\SysWOW64\']
@@ -309,6 +340,9 @@ title: A command turned User Account Control off
 id: dfe6fc3c-3e53-4c97-b8b4-f8b8755db133
 status: stable
 description: Administrators' programs then run elevated without a prompt.
+references:
+  - https://attack.mitre.org/techniques/T1548/002/
+  - https://attack.mitre.org/techniques/T1112/
 author: Agentic-DART
 tags: [attack.privilege-escalation, attack.defense-evasion, attack.t1548.002, attack.t1112]
 logsource: {product: dart, service: command}

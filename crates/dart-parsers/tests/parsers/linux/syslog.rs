@@ -110,8 +110,8 @@ fn unparsed_lines_are_counted_and_kept() {
     assert_fields(&parsed.records[2], json!({"unparsed": true, "line": "noise"}));
     assert_fields(&parsed.records[3], json!({"message": "two"}));
     assert_eq!(parsed.outcome.status, FileStatus::Partial);
-    assert!(parsed.outcome.warnings.iter().any(|warning| warning.message.contains("zero bytes")));
-    assert!(parsed.outcome.warnings[1].message.ends_with(": 1"));
+    assert!(parsed.outcome.warnings[1].message.contains("zero bytes"));
+    assert!(parsed.outcome.warnings[0].message.ends_with(": 1"));
 }
 
 #[test]
