@@ -213,7 +213,10 @@ fn telling_entry_points(
         nodes.iter().for_each(|&id| trial.seed(id, None));
         trial.run();
         let reached = trial.reached[known..].iter().filter_map(|&id| Some((id, trial.members.get(&id)?.tie)));
-        let weight = weigh(graph, signs, reached.map(|(id, tie)| (id, tie, !explained.contains_key(&id))));
+        // Whoever goes on to guess a password had no way in yet.
+        let is_guess = |id| signs.on(id).is_some_and(|sign| sign.origin == Origin::Guessing);
+        let counted = reached.filter(|&(id, _)| !is_guess(id));
+        let weight = weigh(graph, signs, counted.map(|(id, tie)| (id, tie, !explained.contains_key(&id))));
         // After an everyday entry, what administrators do every day counts for nothing. An installer also starts itself at logon and calls home.
         let is_installer =
             graph.node(nodes[0]).verb == Verb::Downloaded && !weight.is_hands_on && weight.signs == 0;
