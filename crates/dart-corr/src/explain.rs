@@ -6,7 +6,7 @@ use dart_store::{Act, Expected};
 
 use crate::Innocence;
 use crate::baseline::Familiarity;
-use crate::graph::{DAY, Graph, HOUR, HostId, Key, MINUTE, Map, Node, NodeId, Sym};
+use crate::graph::{DAY, Graph, HOUR, HostId, Key, MINUTE, Map, Node, NodeId, Sym, Way};
 use crate::seeds::{Origin, Sign, Signs};
 
 /// For each sort of episode, how long before and after its marker it lasts.
@@ -18,6 +18,8 @@ const EPISODES: [(&str, i64, i64); 5] = [
     ("software", 5 * MINUTE, MINUTE),
 ];
 const ROUTINE_DAYS: usize = 3;
+/// How many markers of episodes are weighed for one fact.
+const MAX_MARKERS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Explanation {
@@ -86,6 +88,9 @@ impl<'i> Explainer<'i> {
         let program = graph.path(node.program);
         if !is_change || program.is_staging || program.is_interpreter() {
             return None;
+        }
+                if !sign.is_decisive() && is_filling_a_new_domain(graph, node) {
+            return Some("The domain was new, and its accounts were being made at the controller's console.");
         }
         match graph.episode_at(node)? {
             "update" | "software" if node.who.is_some() || sign.is_decisive() => None,
@@ -176,6 +181,13 @@ pub(crate) fn expected_item(graph: &Graph, node: &Node, expected: &[Expected]) -
     expected.iter().zip(1..).find(|(item, _)| item.covers(&act)).map(|(_, number)| number)
 }
 
+fn is_filling_a_new_domain(graph: &Graph, node: &Node) -> bool {
+    let lately = graph.between(Key::Verb(node.host, Verb::Described), [node.second - 2 * DAY, node.second]);
+    node.verb == Verb::ChangedAccount
+        && node.session.is_some_and(|it| graph.session(it).way == Way::Console)
+        && lately.iter().take(MAX_MARKERS).any(|&it| graph.how(graph.node(it)) == "promotion")
+}
+
 /// Whether the nearest program above it that is no shell is installed software.
 fn started_by_software(graph: &Graph, node: &Node) -> bool {
     let images = graph
@@ -200,11 +212,10 @@ fn is_steady(graph: &Graph, series: &[NodeId]) -> bool {
 impl Graph {
     /// The sort of episode that a fact lies in.
     pub(crate) fn episode_at(&self, node: &Node) -> Option<&'static str> {
-        const WEIGHED: usize = 500;
-        let near =
+                let near =
             self.between(Key::Verb(node.host, Verb::Described), [node.second - HOUR, node.second + HOUR]);
         let covers = |&(name, before, after): &(&str, i64, i64)| {
-            let mut markers = near.iter().take(WEIGHED).map(|&it| self.node(it));
+            let mut markers = near.iter().take(MAX_MARKERS).map(|&it| self.node(it));
             markers.any(|marker| {
                 self.how(marker) == name && (-before..=after).contains(&(node.second - marker.second))
             })

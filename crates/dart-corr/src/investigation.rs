@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dart_core::{Level, Time, Verb};
+use dart_core::{Effect, Level, Time, Verb};
 use dart_store::{Expected, Sighting};
 
 use crate::explain::{Explainer, Explanation, cleared_by};
@@ -270,7 +270,12 @@ fn pieces(
         };
         let seeds =
             piece.nodes.iter().filter(|id| tracer.members.get(id).is_some_and(|it| it.tie == Tie::Seed));
-        piece.is_apart = !is_asked_for && seeds.map(|&id| graph.node(id)).all(|seed| is_before(&&seed));
+        // An outsider's earlier attack is an intrusion of its own, and no part of the host's ordinary past.
+        let is_attack = |it: &NodeId| {
+            let node = graph.node(*it);
+            node.is_inbound() && node.effect == Effect::Happened && graph.is_public(node.peer)
+        };
+        piece.is_apart = !is_asked_for && !seeds.clone().any(is_attack) && seeds.map(|&id| graph.node(id)).all(|seed| is_before(&&seed));
     }
     pieces.sort_by_key(|piece| (!piece.is_confirmed, piece.is_apart, std::cmp::Reverse(piece.weight.points)));
     pieces

@@ -31,7 +31,10 @@ impl Tracer<'_> {
         } else if node.verb != Verb::Ran && graph.kind_of(process) == ProgramKind::Viewer {
             self.admit_start(process, id, node, Tie::Process);
         }
+                self.follow_injection(process, id, node);
         let Some(parent) = graph.process(process).parent.filter(|_| node.verb == Verb::Ran) else { return };
+        self.follow_injection(parent, id, node);
+
         match graph.kind_of(parent) {
             _ if self.is_followed(parent, id, node) => self.take_process(parent, since, id),
             // Its command names the document.
@@ -39,6 +42,20 @@ impl Tracer<'_> {
             ProgramKind::Server => self.follow_server(id, node),
             ProgramKind::Other => self.admit_start(parent, id, node, Tie::Context),
             _ => {}
+        }
+    }
+
+        /// A hub is not followed, but a foreign program that had put code into it may be what acted.
+    fn follow_injection(&mut self, process: ProcessId, id: NodeId, node: &Node) {
+        const WEIGHED: usize = 256;
+        let graph = self.graph;
+        let seconds = [node.second - self.method.reach(), node.second];
+        for &earlier in graph.between(Key::Verb(node.host, Verb::Injected), seconds).iter().rev().take(WEIGHED) {
+            let injection = graph.node(earlier);
+            let source = graph.path(injection.program);
+            if graph.injected(injection) == Some(process) && (source.place == Place::Foreign || source.is_interpreter()) {
+                self.admit(earlier, id, Tie::Process);
+            }
         }
     }
 
