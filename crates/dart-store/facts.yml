@@ -263,7 +263,7 @@ rows:
     when: {EventID: ["*"]}
     fact: noted
     slots:
-      account: [User, SourceUser, SubjectUserName, UserName, TargetUserName]
+      account: [User, SourceUser, SubjectUserName, UserName, TargetUserName, Requester]
       sid: [SubjectUserSid, Security_UserID]
       session: SubjectLogonId
       process: [Image, SourceImage, ProcessName, Application]
@@ -273,7 +273,7 @@ rows:
       command: CommandLine
       object: [TargetFilename, TargetObject, ImageLoaded, TargetImage, PipeName, ObjectDN, ObjectName, TaskName, ServiceName, Path,
                RelativeTargetName, TargetUserName, Name, url]
-      detail: [Details, Payload, Destination, Query, Data]
+      detail: [Details, Payload, Destination, Query, Data, Attributes]
   - only: hit
     fact: noted
     slots: {account: user, session: ses, process: process, process_id: pid, address: address, command: command_line,

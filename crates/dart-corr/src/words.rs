@@ -280,7 +280,8 @@ pub(crate) fn clause(
             } else {
                 short(last_part(object))
             };
-            item.map_or(of(format!("there is {before}"), ""), |item| Clause {
+            let bare = if by == SOMEONE && from.is_empty() { "a further record bears on it".into() } else { format!("there is {before}") };
+            item.map_or(of(bare, ""), |item| Clause {
                 short,
                 ..of(format!("{before} names"), telling_line(item))
             })

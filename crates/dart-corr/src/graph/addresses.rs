@@ -156,6 +156,13 @@ impl AddressBook {
         nearest(Basis::Own).filter(|_| !sightings.has_changed_hands)
     }
 
+        /// Whether all that names the address's holder is a computer account's logons within one hour.
+    pub(super) fn is_seen_only_briefly(&self, address: &str) -> bool {
+        self.by_address.get(address).is_some_and(|Sightings { by_basis: [own, by_account, _], .. }| {
+            own.is_empty() && matches!(&by_account[..], [only] if only.seconds[1] - only.seconds[0] < HOUR)
+        })
+    }
+
     /// Whether one of the case's hosts ever had the address.
     pub(crate) fn is_of_a_host(&self, address: &str) -> bool {
         let sightings = self.by_address.get(address);

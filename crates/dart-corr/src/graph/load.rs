@@ -9,7 +9,7 @@ use dart_store::{FactRow, Result, Timeline};
 
 use super::hosts::Naming;
 use super::mentions::{Mention, mentions, program_of};
-use super::{AddressBook, Graph, HostId, Map, Node, PathInfo, Set, Sym, UNDATED};
+use super::{AddressBook, DAY, Graph, HostId, Map, Node, PathInfo, Set, Sym, UNDATED};
 
 /// No clock that was set shows a time outside these.
 const POSSIBLE_SECONDS: std::ops::Range<i64> = 347_155_200..4_102_444_800;
@@ -237,6 +237,11 @@ impl Graph {
             let named = self.addresses.host_named(self.text(name), host).filter(|_| !is_lookup);
             let is_outbound = self.nodes[id].verb == Verb::WentTo;
             let peer_host = if address.is_some() { holder.or(named.filter(|_| is_outbound)) } else { named };
+                        // A host that logs on to itself does so all day. A single burst in a long log was relayed.
+            let is_relayed = peer_host == Some(host)
+                && self.history(&self.nodes[id]) > DAY
+                && self.addresses.is_seen_only_briefly(self.text(address));
+            let peer_host = peer_host.filter(|_| !is_relayed);
             if peer_host != Some(host) {
                 (self.nodes[id].peer, self.nodes[id].peer_host) = (address.or(name), peer_host);
             }

@@ -1,6 +1,7 @@
 //! The weakest tie: the same host, at about the same time. Default logging often leaves no other.
 
-use dart_core::{Effect, Verb};
+use dart_core::identity::{is_archive, is_runnable};
+use dart_core::{Effect, Slot, Verb};
 
 use super::{Tie, Tracer};
 use crate::graph::{HOUR, HostId, Key, MINUTE, Map, NodeId, Sym};
@@ -9,6 +10,8 @@ use crate::graph::{HOUR, HostId, Key, MINUTE, Map, NodeId, Sym};
 const APART_SECONDS: i64 = HOUR;
 /// How long after a seed a weak sign, or a change that nothing explains, is noted beside it.
 const BESIDE_SECONDS: i64 = 10 * MINUTE;
+/// How long before a seed a download is noted beside it.
+const DOWNLOAD_SECONDS: i64 = 30 * MINUTE;
 
 impl Tracer<'_> {
     pub(crate) fn tie_by_time(&mut self) {
@@ -45,7 +48,14 @@ impl Tracer<'_> {
         if node.time.is_none() {
             return;
         }
+                // What the same person fetched just before may be what began it.
+        let before = [node.second - DOWNLOAD_SECONDS, node.second];
+        self.take(Key::Verb(node.host, Verb::Downloaded), before, seed, Tie::Time, |_, _, it| {
+            let file = graph.value(it, Slot::Object);
+            (it.who.is_some() && it.who == node.who && (is_runnable(file) || is_archive(file))).then_some(Tie::Time)
+        });
         for verb in
+
             Verb::ALL.iter().copied().filter(|verb| !matches!(verb, Verb::Described | Verb::Requested))
         {
             self.take(Key::Verb(node.host, verb), seconds, seed, Tie::Time, |tracer, id, it| {
