@@ -18,7 +18,8 @@ fn logon(seconds: i64, account: &str, source: &str) -> Value {
 }
 
 fn guesses(account: &str) -> Vec<Value> {
-    let data = json!({"TargetUserName": account, "LogonType": 3, "IpAddress": STRANGER, "Status": "0xc000006d"});
+    let data =
+        json!({"TargetUserName": account, "LogonType": 3, "IpAddress": STRANGER, "Status": "0xc000006d"});
     (-40..0).map(|second| event("Security", 4625, second, data.clone())).collect()
 }
 
@@ -81,7 +82,9 @@ fn an_administrator_who_comes_in_as_usual_and_installs_a_service_is_no_incident(
 
 #[test]
 fn a_source_that_the_administrator_has_long_used_is_no_way_in() {
-    let line = |seconds: i64, message: String| format!("{} web1 sshd[{}]: {message}\n", at(seconds), 9_000_000 + seconds);
+    let line = |seconds: i64, message: String| {
+        format!("{} web1 sshd[{}]: {message}\n", at(seconds), 9_000_000 + seconds)
+    };
     let accepted = |how, account| format!("Accepted {how} for {account} from {STRANGER} port 50000 ssh2");
     let mut log: String = (1..5).rev().map(|days| line(-days * DAY, accepted("publickey", "dana"))).collect();
     log += &line(0, accepted("password", "tester"));
@@ -106,7 +109,8 @@ fn shell_at_work(children: i64) -> Vec<Value> {
         start(20, (10, tool), CMD, "cmd.exe"),
         start(21, (1, r"C:\Windows\explorer.exe"), r"C:\Windows\System32\notepad.exe", "notepad minutes.txt"),
     ];
-    let child = |second| start(second, (20, CMD), r"C:\Windows\System32\where.exe", &format!("where plan{second}"));
+    let child =
+        |second| start(second, (20, CMD), r"C:\Windows\System32\where.exe", &format!("where plan{second}"));
     events.extend((30..30 + children).map(child));
     events
 }

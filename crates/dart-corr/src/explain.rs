@@ -89,7 +89,7 @@ impl<'i> Explainer<'i> {
         if !is_change || program.is_staging || program.is_interpreter() {
             return None;
         }
-                if !sign.is_decisive() && is_filling_a_new_domain(graph, node) {
+        if !sign.is_decisive() && is_filling_a_new_domain(graph, node) {
             return Some("The domain was new, and its accounts were being made at the controller's console.");
         }
         match graph.episode_at(node)? {
@@ -212,7 +212,7 @@ fn is_steady(graph: &Graph, series: &[NodeId]) -> bool {
 impl Graph {
     /// The sort of episode that a fact lies in.
     pub(crate) fn episode_at(&self, node: &Node) -> Option<&'static str> {
-                let near =
+        let near =
             self.between(Key::Verb(node.host, Verb::Described), [node.second - HOUR, node.second + HOUR]);
         let covers = |&(name, before, after): &(&str, i64, i64)| {
             let mut markers = near.iter().take(MAX_MARKERS).map(|&it| self.node(it));

@@ -275,7 +275,9 @@ fn pieces(
             let node = graph.node(*it);
             node.is_inbound() && node.effect == Effect::Happened && graph.is_public(node.peer)
         };
-        piece.is_apart = !is_asked_for && !seeds.clone().any(is_attack) && seeds.map(|&id| graph.node(id)).all(|seed| is_before(&&seed));
+        piece.is_apart = !is_asked_for
+            && !seeds.clone().any(is_attack)
+            && seeds.map(|&id| graph.node(id)).all(|seed| is_before(&&seed));
     }
     pieces.sort_by_key(|piece| (!piece.is_confirmed, piece.is_apart, std::cmp::Reverse(piece.weight.points)));
     pieces

@@ -280,7 +280,11 @@ pub(crate) fn clause(
             } else {
                 short(last_part(object))
             };
-            let bare = if by == SOMEONE && from.is_empty() { "a further record bears on it".into() } else { format!("there is {before}") };
+            let bare = if by == SOMEONE && from.is_empty() {
+                "a further record bears on it".into()
+            } else {
+                format!("there is {before}")
+            };
             item.map_or(of(bare, ""), |item| Clause {
                 short,
                 ..of(format!("{before} names"), telling_line(item))

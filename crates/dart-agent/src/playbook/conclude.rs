@@ -146,11 +146,7 @@ impl Engine<'_> {
             self.survive("finding", submitted).map_err(Halt::Run)?;
         }
         if held_back > 0 {
-            self.log(
-                "report",
-                format!("{held_back} low drafts stay leads, which get_steps lists."),
-                None,
-            )?;
+            self.log("report", format!("{held_back} low drafts stay leads, which get_steps lists."), None)?;
         }
         Ok(())
     }

@@ -156,11 +156,14 @@ impl AddressBook {
         nearest(Basis::Own).filter(|_| !sightings.has_changed_hands)
     }
 
-        /// Whether all that names the address's holder is a computer account's logons within one hour.
-    pub(super) fn is_seen_only_briefly(&self, address: &str) -> bool {
-        self.by_address.get(address).is_some_and(|Sightings { by_basis: [own, by_account, _], .. }| {
-            own.is_empty() && matches!(&by_account[..], [only] if only.seconds[1] - only.seconds[0] < HOUR)
-        })
+    /// Whether all that gives a host this address is its computer account's logons within one hour.
+    pub(super) fn is_seen_only_briefly(&self, address: &str, host: HostId) -> bool {
+        let by_account =
+            self.by_address.get(address).map_or(&[][..], |it| &it.by_basis[Basis::Account as usize]);
+        let mut held = by_account.iter().filter(|it| it.host == Some(host));
+        let is_brief =
+            held.next().is_some_and(|it| it.seconds[1] - it.seconds[0] < HOUR) && held.next().is_none();
+        is_brief && !self.own[host as usize].contains(address)
     }
 
     /// Whether one of the case's hosts ever had the address.

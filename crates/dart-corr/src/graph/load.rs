@@ -237,10 +237,10 @@ impl Graph {
             let named = self.addresses.host_named(self.text(name), host).filter(|_| !is_lookup);
             let is_outbound = self.nodes[id].verb == Verb::WentTo;
             let peer_host = if address.is_some() { holder.or(named.filter(|_| is_outbound)) } else { named };
-                        // A host that logs on to itself does so all day. A single burst in a long log was relayed.
+            // A host that logs on to itself does so all day. A single burst in a long log was relayed.
             let is_relayed = peer_host == Some(host)
                 && self.history(&self.nodes[id]) > DAY
-                && self.addresses.is_seen_only_briefly(self.text(address));
+                && self.addresses.is_seen_only_briefly(self.text(address), host);
             let peer_host = peer_host.filter(|_| !is_relayed);
             if peer_host != Some(host) {
                 (self.nodes[id].peer, self.nodes[id].peer_host) = (address.or(name), peer_host);

@@ -117,7 +117,7 @@ impl Graph {
         let parent =
             self.known(id, named_parent, running).or_else(|| self.unlogged_parent(id, named_parent, running));
         let process = twin.unwrap_or_else(|| self.add_process(id, own, running));
-                self.give_guid(host, own.guid, process);
+        self.give_guid(host, own.guid, process);
         // A parent whose start was not logged may first have been met by its id alone.
         parent.into_iter().for_each(|parent| self.give_guid(host, named_parent.guid, parent));
 

@@ -32,7 +32,7 @@ fn new_logon(graph: &Graph, id: NodeId, logon: &Node) -> Option<Sign> {
     if !is_first || !logon.peer.is_some() || !Way::named(graph.how(logon)).is_remote() {
         return None;
     }
-        if graph.has_regulars(logon) {
+    if graph.has_regulars(logon) {
         return None;
     }
     let is_new = graph.route(logon) == Familiarity::New;
@@ -46,7 +46,8 @@ fn new_logon(graph: &Graph, id: NodeId, logon: &Node) -> Option<Sign> {
     let travels = || {
         const WEIGHED: usize = 500;
         let earlier = graph.between(Key::Account(logon.who), [i64::MIN, logon.second - MINUTE]);
-        let mut logons = earlier.iter().rev().take(WEIGHED).map(|&it| graph.node(it)).filter(|it| it.is_logon());
+        let mut logons =
+            earlier.iter().rev().take(WEIGHED).map(|&it| graph.node(it)).filter(|it| it.is_logon());
         logons.any(|it| graph.is_public(it.peer) && it.peer != logon.peer)
     };
     let (points, reason) = match (graph.is_public(logon.peer), is_new) {

@@ -45,7 +45,7 @@ pub(crate) struct Sign {
     pub(crate) reason: String,
     pub(crate) tactics: Vec<String>,
     pub(crate) techniques: Vec<String>,
-        pub(crate) measures: BTreeMap<String, u64>,
+    pub(crate) measures: BTreeMap<String, u64>,
     /// The correlation rules that saw the same, and are credited with it.
     pub(crate) patterns: Vec<usize>,
 }
@@ -53,7 +53,17 @@ pub(crate) struct Sign {
 impl Sign {
     pub(crate) fn new(origin: Origin, weight: Level, reason: impl Into<String>) -> Self {
         let (title, tactics, techniques, measures, patterns) = Default::default();
-        Self { origin, weight, is_own: true, title, reason: reason.into(), tactics, techniques, measures, patterns }
+        Self {
+            origin,
+            weight,
+            is_own: true,
+            title,
+            reason: reason.into(),
+            tactics,
+            techniques,
+            measures,
+            patterns,
+        }
     }
 
     pub(crate) fn showing(self, tactics: &[&str], techniques: &[&str]) -> Self {

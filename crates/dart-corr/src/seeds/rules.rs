@@ -110,10 +110,15 @@ impl Signs {
         for pattern in patterns {
             let nodes = members(graph, pattern);
             // Guessing that worked is told once, and from the facts.
-            let told = nodes.iter().filter_map(|&id| self.id_on(id)).find(|&it| self.all[it].origin == Origin::Guessing);
+            let told = nodes
+                .iter()
+                .filter_map(|&id| self.id_on(id))
+                .find(|&it| self.all[it].origin == Origin::Guessing);
             match (by_id.get(&*pattern.rule), told) {
                 (Some(&rule), Some(told)) => self.all[told].patterns.push(rule),
-                (Some(&rule), None) => _ = self.add(rules[rule].sign(Origin::Pattern(rule), rules[rule].weight()), nodes),
+                (Some(&rule), None) => {
+                    _ = self.add(rules[rule].sign(Origin::Pattern(rule), rules[rule].weight()), nodes)
+                }
                 (None, _) => {}
             }
         }

@@ -126,7 +126,7 @@ fn rules_of(judged: &Judged<'_>, group: &Group, sign: Option<&Sign>) -> Vec<usiz
             .copied()
             .chain(judged.signs.on(id).and_then(Sign::rule))
     };
-        let credited = sign.into_iter().flat_map(|sign| sign.patterns.iter().copied());
+    let credited = sign.into_iter().flat_map(|sign| sign.patterns.iter().copied());
     let mut rules = Vec::from_iter(group.nodes.iter().flat_map(on).chain(credited).collect::<BTreeSet<_>>());
     let lead = sign.and_then(Sign::rule);
     rules.sort_by_key(|&at| {

@@ -48,14 +48,14 @@ impl Tracer<'_> {
         if node.time.is_none() {
             return;
         }
-                // What the same person fetched just before may be what began it.
+        // What the same person fetched just before may be what began it.
         let before = [node.second - DOWNLOAD_SECONDS, node.second];
         self.take(Key::Verb(node.host, Verb::Downloaded), before, seed, Tie::Time, |_, _, it| {
             let file = graph.value(it, Slot::Object);
-            (it.who.is_some() && it.who == node.who && (is_runnable(file) || is_archive(file))).then_some(Tie::Time)
+            (it.who.is_some() && it.who == node.who && (is_runnable(file) || is_archive(file)))
+                .then_some(Tie::Time)
         });
         for verb in
-
             Verb::ALL.iter().copied().filter(|verb| !matches!(verb, Verb::Described | Verb::Requested))
         {
             self.take(Key::Verb(node.host, verb), seconds, seed, Tie::Time, |tracer, id, it| {

@@ -31,7 +31,7 @@ impl Tracer<'_> {
         } else if node.verb != Verb::Ran && graph.kind_of(process) == ProgramKind::Viewer {
             self.admit_start(process, id, node, Tie::Process);
         }
-                self.follow_injection(process, id, node);
+        self.follow_injection(process, id, node);
         let Some(parent) = graph.process(process).parent.filter(|_| node.verb == Verb::Ran) else { return };
         self.follow_injection(parent, id, node);
 
@@ -45,15 +45,19 @@ impl Tracer<'_> {
         }
     }
 
-        /// A hub is not followed, but a foreign program that had put code into it may be what acted.
+    /// A hub is not followed, but a foreign program that had put code into it may be what acted.
     fn follow_injection(&mut self, process: ProcessId, id: NodeId, node: &Node) {
         const WEIGHED: usize = 256;
         let graph = self.graph;
         let seconds = [node.second - self.method.reach(), node.second];
-        for &earlier in graph.between(Key::Verb(node.host, Verb::Injected), seconds).iter().rev().take(WEIGHED) {
+        for &earlier in
+            graph.between(Key::Verb(node.host, Verb::Injected), seconds).iter().rev().take(WEIGHED)
+        {
             let injection = graph.node(earlier);
             let source = graph.path(injection.program);
-            if graph.injected(injection) == Some(process) && (source.place == Place::Foreign || source.is_interpreter()) {
+            if graph.injected(injection) == Some(process)
+                && (source.place == Place::Foreign || source.is_interpreter())
+            {
                 self.admit(earlier, id, Tie::Process);
             }
         }

@@ -248,3 +248,15 @@ fn a_short_lived_account_matters_only_if_it_was_ever_enabled() {
     assert_eq!(life(&[4720, 4722, 4726]), ["An account was created, enabled and deleted within minutes"]);
     assert_eq!(life(&[4720, 4726]), [""; 0]);
 }
+
+#[test]
+fn sysmon_alone_shows_a_new_local_administrator() {
+    let keys = [r"Account\Users\Names\helper\(Default)", r"Builtin\Aliases\00000220\C"];
+    let written =
+        keys.map(|key| format!(r"@Sysmon 13 ¦ EventType=SetValue ¦ TargetObject=HKLM\SAM\SAM\Domains\{key}"));
+    assert_eq!(
+        correlated(5, written.clone()),
+        ["A local account was created, and the local administrators then changed"]
+    );
+    assert_eq!(correlated(5, written.into_iter().rev()), [""; 0]);
+}

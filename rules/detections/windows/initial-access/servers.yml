@@ -399,3 +399,22 @@ detection:
 falsepositives:
   - A maintenance script
 level: medium
+---
+title: A database server's setting for running outside code was changed
+id: 6d27f4a9-b3c1-4e78-a05d-e81c4f9b2d36
+status: stable
+description: With any of these on, whoever controls the database can run programs on its host.
+references:
+  - https://attack.mitre.org/techniques/T1505/001/
+  - https://learn.microsoft.com/en-us/sql/database-engine/configure-windows/server-configuration-options-sql-server
+author: Agentic-DART
+tags: [attack.persistence, attack.t1505.001]
+logsource: {product: windows, service: application}
+detection:
+  selection:
+    EventID: 15457
+    Data|contains: ['clr enabled', 'Ole Automation Procedures', 'external scripts enabled']
+  condition: selection
+falsepositives:
+  - Installing an application that keeps code in its database
+level: medium
