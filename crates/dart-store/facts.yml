@@ -7,6 +7,11 @@ slots:
   sysmon: {account: User, process: Image, process_guid: ProcessGuid, process_id: ProcessId}
   logger: {sid: Security_UserID}
   unix: {account: [user, UID, uid], session: ses}
+  unix_change:
+    detail: group
+    origin: group
+    how: {from: action, values: {user_added: created, user_deleted: deleted, user_changed: changed, password_changed: password,
+                                 group_member_added: joined}}
   windows_logon:
     account: TargetUserName
     sid: TargetUserSid
@@ -197,7 +202,7 @@ rows:
   - artifacts: &unix_logs [auth_log, syslog, journal, cron_log, unified_log, utmp, auditd]
     when: {action: [login_succeeded, root_login]}
     fact: logged_on
-    slots: &unix_logon {account: user, session: [ses, pid], address: address, station: remote_host, detail: method,
+    slots: &unix_logon {account: [user, ID, id], session: [ses, pid], address: address, station: remote_host, detail: method,
                         origin: key_fingerprint, how: [{from: address, is: ssh}, {from: remote_host, is: ssh}, =console]}
   - {artifacts: *unix_logs, when: {action: [login_failed]}, fact: logged_on, effect: failed,
      slots: {account: user, address: address, station: remote_host, how: =ssh, object_id: count}}
@@ -212,16 +217,14 @@ rows:
   - {artifacts: *unix_logs, when: {action: [su]}, fact: changed_account, with: [unix], slots: {object: target_user, how: =became}}
   - {artifacts: *unix_logs, when: {action: [cron_command]}, fact: ran, slots: {account: user, command: command_line, how: =cron}}
   - {artifacts: *unix_logs, when: {action: [crontab_changed]}, fact: installed, slots: {account: user, object: target_user, how: =cron table}}
-  - artifacts: *unix_logs
-    when: {action: [user_added, user_deleted, user_changed, password_changed, group_member_added]}
-    fact: changed_account
-    with: [unix]
-    slots:
-      object: target_user
-      detail: group
-      origin: group
-      how: {from: action, values: {user_added: created, user_deleted: deleted, user_changed: changed, password_changed: password,
-                                   group_member_added: joined}}
+  - {artifacts: [auditd], when: &account_change {action: [user_added, user_deleted, user_changed, password_changed, group_member_added]},
+     fact: changed_account, with: [unix, unix_change], slots: {object: [target_user, ID, id]}}
+  # In the other logs, `UID` is that of the new account.
+  - {artifacts: *unix_logs, when: *account_change, fact: changed_account, with: [unix_change], slots: {account: user, object: target_user}}
+  # These give a user id its name.
+  - {artifacts: [unix_account], when: {backup: ["false"]}, fact: described, slots: {how: =account, account: user, sid: uid}}
+  - {artifacts: [auditd], when: {type: [USER_START], process: ["*/sshd*", "*/login"]}, fact: described,
+     slots: {how: =account, account: user, sid: auid}}
   - {artifacts: [auditd], when: {action: [audit_disabled]}, fact: changed_defence, with: [unix], slots: {how: =audit policy}}
   - {artifacts: [auditd], when: {address: ["*"], port: ["*"], syscall: [connect, "42", "203"]}, fact: connected, with: [unix],
      slots: {process: process, process_id: pid, address: address, port: port}}

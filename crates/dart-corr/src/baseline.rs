@@ -65,6 +65,11 @@ impl Graph {
         }
     }
 
+    /// Whether what a fact is the first of was there when its log began, and went on for days.
+    pub(crate) fn is_standing(&self, first: &Node, key: Key) -> bool {
+        self.history(first) < MIN_HISTORY_SECONDS && self.days(self.under(key), HABIT_DAYS) >= HABIT_DAYS
+    }
+
     /// Whether someone else had long been logging on from a logon's outside source.
     pub(crate) fn has_regulars(&self, logon: &Node) -> bool {
         const WEIGHED: usize = 256;

@@ -147,7 +147,12 @@ impl<'i> Explainer<'i> {
             && program.place == Place::Installed
             && matches!(program.kind, ProgramKind::Other | ProgramKind::Browser);
         let is_theirs = is_upkeep || is_data || is_own_work;
-        (!sign.is_own && is_theirs).then_some("The system, or installed software, was at its own work.")
+        // Inventory agents ask what an intruder would.
+        let is_inventory = !node.who.is_some()
+            && sign.tactics.first().is_some_and(|it| it == "discovery")
+            && started_by_software(graph, node);
+        (!sign.is_own && is_theirs || is_inventory)
+            .then_some("The system, or installed software, was at its own work.")
     }
 
     fn responder(&self, node: &Node, sign: &Sign) -> Option<&'static str> {

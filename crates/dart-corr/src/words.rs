@@ -1,6 +1,6 @@
 //! Says what a fact shows, with its actor, object and source. Every quoted value stands in a record.
 
-use dart_core::identity::is_sid;
+use dart_core::identity::{is_sid, is_uid};
 use dart_core::{Effect, Slot, Verb};
 
 use crate::graph::{Graph, Node, NodeId, SessionId, Sym, Way};
@@ -93,9 +93,8 @@ pub(crate) fn account_of<'g>(
     [name, sid]: [Slot; 2],
 ) -> Option<(&'g str, Option<NodeId>)> {
     let own = node.get(name).or(node.get(sid));
-    let named = graph.names_of_sids.get(&own).filter(|_| is_sid(graph.text(own)));
-    match named {
-        Some(&(proof, slot)) => Some((graph.value(graph.node(proof), slot), Some(proof))),
+    match graph.name_of(node.host, own) {
+        Some((proof, slot)) => Some((graph.value(graph.node(proof), slot), Some(proof))),
         None => own.is_some().then(|| (graph.text(own), None)),
     }
 }
@@ -130,10 +129,14 @@ pub(crate) fn clause(
     let program = graph.text(node.program);
     let by = match short(last_part(program)) {
         _ if program.is_empty() => actor.clone(),
-        name if actor == SOMEONE => name,
+        name if actor.starts_with(SOMEONE) => format!("{name}{}", &actor[SOMEONE.len()..]),
+
         name => format!("{name}, run by {},", actor.trim_end_matches(',')),
     };
-    let account = last_part(value(Slot::Account));
+    let visitor = |teller: &mut Teller<'_>| {
+        let name = teller.account([Slot::Account, Slot::Sid]).unwrap_or(SOMEONE.into());
+        Clause { item: name.clone(), short: name, ..Clause::default() }
+    };
     let from = peer_of(graph, node).map(|peer| format!("from {}", quote(peer))).unwrap_or_default();
     let of = |before: String, item: &str| Clause {
         before,
@@ -151,12 +154,11 @@ pub(crate) fn clause(
         (Verb::LoggedOn | Verb::Authenticated, Effect::Failed) => {
             whole(format!("logons {from} failed for").replace("  ", " "), value(Slot::Account))
         }
-        (Verb::LoggedOn, _) => Clause {
-            after: format!("logged on {} {from}", Way::named(how).words()),
-            ..whole(String::new(), account)
-        },
+        (Verb::LoggedOn, _) => {
+            Clause { after: format!("logged on {} {from}", Way::named(how).words()), ..visitor(&mut teller) }
+        }
         (Verb::Authenticated, _) if object.is_empty() => {
-            Clause { after: format!("was authenticated {from}"), ..whole(String::new(), account) }
+            Clause { after: format!("was authenticated {from}"), ..visitor(&mut teller) }
         }
         (Verb::Authenticated, _) => Clause { after: from, ..whole(did("got a Kerberos ticket for"), object) },
         (Verb::Accepted, _) => {
@@ -233,7 +235,9 @@ pub(crate) fn clause(
                 (_, "cron table") => did("replaced the cron table of"),
                 _ => did(&format!("installed the {how}")),
             };
-            Clause { item: quote_some(object, MAX_QUOTE_BYTES) + &starts, ..of(before, object) }
+            // A cron job has no name, only a schedule.
+            let named = if how == "cron job" { whole(before, command) } else { of(before, object) };
+            Clause { item: quote_some(object, MAX_QUOTE_BYTES) + &starts, ..named }
         }
         (Verb::Requested, effect) => {
             let query = if command.is_empty() { String::new() } else { format!(" with {}", quote(command)) };
@@ -274,13 +278,14 @@ pub(crate) fn clause(
             let item = [command, object, value(Slot::Station), value(Slot::Detail)]
                 .into_iter()
                 .find(|it| !it.trim().is_empty());
-            let before = format!("a record of {by} {from}").trim_end_matches([' ', ',']).to_owned();
+            let whose = if by.starts_with(SOMEONE) { String::new() } else { format!(" of {by}") };
+            let before = format!("a record{whose} {from}").trim_end_matches([' ', ',']).to_owned();
             let short = if object.is_empty() || !command.is_empty() {
                 String::new()
             } else {
                 short(last_part(object))
             };
-            let bare = if by == SOMEONE && from.is_empty() {
+            let bare = if whose.is_empty() && from.is_empty() {
                 "a further record bears on it".into()
             } else {
                 format!("there is {before}")
@@ -305,7 +310,7 @@ impl Teller<'_> {
     fn account(&mut self, slots: [Slot; 2]) -> Option<String> {
         let (name, proof) = account_of(self.graph, self.node, slots)?;
         self.context.extend(proof);
-        Some(short(last_part(name)))
+        Some(if is_uid(name) { format!("user id {}", short(name)) } else { short(last_part(name)) })
     }
 
     /// Such as “kim”, logged on by SSH from “203.0.113.9”,
@@ -326,7 +331,13 @@ impl Teller<'_> {
             return own.unwrap_or(if is_named { SOMEONE } else { "the system" }.into());
         };
         self.context.push(logon);
-        let visitor = short(last_part(graph.value(graph.node(logon), Slot::Account)));
+        let visitor = account_of(graph, graph.node(logon), [Slot::Account, Slot::Sid]).map_or(
+            SOMEONE.into(),
+            |(name, proof)| {
+                self.context.extend(proof);
+                short(last_part(name))
+            },
+        );
         let came = format!("logged on {} from {}", way.words(), quote(source));
         match own {
             Some(own) if self.node.who == graph.node(logon).who => format!("{own}, {came},"),
@@ -379,6 +390,7 @@ impl Teller<'_> {
         let group = self.graph.value(self.node, Slot::Detail);
         let (what, after) = match self.graph.how(self.node) {
             "joined" => ("added", format!("to the group {}", short(group))),
+            "created" if target.is_empty() => ("created an account", String::new()),
             "created" => ("created the account", String::new()),
             "enabled" => ("enabled the account", String::new()),
             "deleted" => ("deleted the account", String::new()),

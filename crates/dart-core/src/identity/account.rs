@@ -52,6 +52,11 @@ pub fn is_sid(account: &str) -> bool {
     account.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("S-1-"))
 }
 
+/// A Unix user id, which means something only on its own host.
+pub fn is_uid(account: &str) -> bool {
+    account.parse::<u32>().is_ok()
+}
+
 /// Whether a name or a SID is the system's own or a computer's: one with no password for a person to reset.
 pub fn is_system_account(account: &str) -> bool {
     let whole = account.to_lowercase();

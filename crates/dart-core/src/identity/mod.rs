@@ -10,7 +10,7 @@ mod program;
 
 pub use account::{
     SYSTEM_ACCOUNT_PREFIXES, SYSTEM_ACCOUNTS, account_key, is_admin_group, is_server_account, is_sid,
-    is_system_account, is_system_session,
+    is_system_account, is_system_session, is_uid,
 };
 pub use english::{english_account, english_group};
 pub use network::{

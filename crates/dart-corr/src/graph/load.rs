@@ -1,15 +1,15 @@
 //! Gathers facts from one or many runs, and resolves what each of them names.
 
 use dart_core::identity::{
-    account_key, address_of, file_name, host_key, is_sid, is_staging, is_system_account, path_key, place_of,
-    program_kind,
+    account_key, address_of, file_name, host_key, is_sid, is_staging, is_system_account, is_uid, path_key,
+    place_of, program_kind,
 };
 use dart_core::{Slot, StoredRecord, Verb};
 use dart_store::{FactRow, Result, Timeline};
 
 use super::hosts::Naming;
 use super::mentions::{Mention, mentions, program_of};
-use super::{AddressBook, DAY, Graph, HostId, Map, Node, PathInfo, Set, Sym, UNDATED};
+use super::{AddressBook, DAY, Graph, HostId, Map, Node, NodeId, PathInfo, Set, Sym, UNDATED};
 
 /// No clock that was set shows a time outside these.
 const POSSIBLE_SECONDS: std::ops::Range<i64> = 347_155_200..4_102_444_800;
@@ -133,7 +133,8 @@ impl Graph {
                     && node.get(name).is_some()
                     && !is_sid(self.texts.get(node.get(name)))
                 {
-                    self.names_of_sids.entry(node.get(sid)).or_insert((id, name));
+                    let host = is_uid(self.texts.get(node.get(sid))).then_some(node.host);
+                    self.account_names.entry((host, node.get(sid))).or_insert((id, name));
                 }
             }
         }
@@ -144,14 +145,20 @@ impl Graph {
             let has_target = matches!(node.verb, Verb::ChangedAccount | Verb::WentTo);
             let target =
                 if has_target { [node.get(Slot::Object), node.get(Slot::ObjectId)] } else { [Sym::NONE; 2] };
-            let [who, whom] =
-                [actor, target].map(|it| *keys.entry(it).or_insert_with(|| self.account_key(it)));
+            let host = node.host;
+            let [who, whom] = [actor, target]
+                .map(|it| *keys.entry((host, it)).or_insert_with(|| self.account_key(host, it)));
             (self.nodes[id].who, self.nodes[id].whom) = (who, whom);
         }
     }
 
-    fn account_key(&mut self, [name, sid]: [Sym; 2]) -> Sym {
-        let named = |sid| self.names_of_sids.get(&sid).map(|&(id, slot)| self.node(id).get(slot));
+    /// The fact and the slot that give a SID, or a user id of this host, its name.
+    pub(crate) fn name_of(&self, host: HostId, id: Sym) -> Option<(NodeId, Slot)> {
+        self.account_names.get(&(is_uid(self.text(id)).then_some(host), id)).copied()
+    }
+
+    fn account_key(&mut self, host: HostId, [name, sid]: [Sym; 2]) -> Sym {
+        let named = |sid| self.name_of(host, sid).map(|(id, slot)| self.node(id).get(slot));
         let best = self.text(named(name.or(sid)).unwrap_or(name.or(sid)));
         let is_own = is_system_account(best) || sid.is_some() && is_system_account(self.text(sid));
         if is_own { Sym::NONE } else { self.texts.add(&account_key(best)) }

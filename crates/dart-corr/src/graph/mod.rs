@@ -162,8 +162,8 @@ pub struct Graph {
     pub(crate) processes: Vec<Process>,
     pub(crate) sessions: Vec<Session>,
     pub(crate) addresses: AddressBook,
-    /// For each SID, a fact that gives its name too, and the slot that holds the name.
-    pub(crate) names_of_sids: Map<Sym, (NodeId, Slot)>,
+    /// For each SID, or user id of a host, a fact that gives its name too, and the slot that holds the name.
+    pub(crate) account_names: Map<(Option<HostId>, Sym), (NodeId, Slot)>,
     /// In a union, each run's name and the hosts that its evidence was taken from.
     pub(crate) runs: Vec<(String, Vec<HostId>)>,
     /// The refs of the records that a clone took over.

@@ -28,11 +28,12 @@ fn entry(points: u32, reason: &str, techniques: &[&str]) -> Sign {
 }
 
 fn new_logon(graph: &Graph, id: NodeId, logon: &Node) -> Option<Sign> {
-    let is_first = graph.under(Key::Route(logon.host, logon.who, logon.peer)).first() == Some(&id);
+    let route = Key::Route(logon.host, logon.who, logon.peer);
+    let is_first = graph.under(route).first() == Some(&id);
     if !is_first || !logon.peer.is_some() || !Way::named(graph.how(logon)).is_remote() {
         return None;
     }
-    if graph.has_regulars(logon) {
+    if graph.has_regulars(logon) || graph.is_standing(logon, route) {
         return None;
     }
     let is_new = graph.route(logon) == Familiarity::New;
@@ -79,7 +80,9 @@ fn download_that_ran(graph: &Graph, id: NodeId, download: &Node) -> Option<(Sign
 
 fn unexpected_shell(graph: &Graph, start: &Node) -> Option<Sign> {
     let program = graph.path(start.program);
-    if !(program.is_interpreter() || program.is_staging) || graph.habit(start).is_some() {
+    let is_standing =
+        || graph.is_standing(start, Key::Command(start.host, start.get(Slot::Command).or(program.key)));
+    if !(program.is_interpreter() || program.is_staging) || graph.habit(start).is_some() || is_standing() {
         return None;
     }
     // Java and PHP are also run from a person's shell, and then serve nobody.

@@ -11,6 +11,7 @@ use crate::graph::{Key, MINUTE, Node, NodeId, SessionId, Sym, Way};
 const REMOTE_INSTALL_SECONDS: i64 = 15;
 /// How many lines of a history, before one that stood out, are taken with it.
 const HISTORY_LINES_BEFORE: usize = 3;
+const MAX_LOGONS_WEIGHED: usize = 1_000;
 
 impl Tracer<'_> {
     pub(super) fn follow_session(&mut self, id: NodeId, node: &Node) {
@@ -120,10 +121,15 @@ impl Tracer<'_> {
             }
         }
         // With no history of its own, all that an account typed is the intruder's.
-        let first_use = graph.under(Key::Account(session.who)).first();
-        if session.way == Way::Ssh
-            && first_use.is_some_and(|first| self.members.get(first).is_some_and(|it| it.tie.leads_on()))
-        {
+        let uses = graph.under(Key::Account(session.who));
+        let is_theirs = |id: &NodeId| self.members.get(id).is_some_and(|it| it.tie.leads_on());
+        let has_other_user = || {
+            let mut logons = uses.iter().take(MAX_LOGONS_WEIGHED).filter(|&&it| graph.node(it).is_logon());
+            logons.any(|it| {
+                graph.node(*it).peer.is_some() && graph.node(*it).peer != logon.peer && !is_theirs(it)
+            })
+        };
+        if session.way == Way::Ssh && uses.first().is_some_and(is_theirs) && !has_other_user() {
             self.take(Key::History(session.host, session.who), ALWAYS, via, Tie::History, |_, _, _| {
                 Some(Tie::History)
             });

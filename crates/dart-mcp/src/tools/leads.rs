@@ -85,7 +85,8 @@ fn shows(lead: &Step, wanted: &[impl AsRef<str>]) -> bool {
 
 /// Rules can only have found nothing where there were records to match.
 pub(super) fn by_rules(case: &Case, total: usize, groups: Vec<Group>) -> Found {
-    let answer = if case.could_show_activity() { Looked::NothingFound } else { Looked::CouldNotLook };
+    let could_look = case.could_show_activity() && case.unread_key_logs().is_empty();
+    let answer = if could_look { Looked::NothingFound } else { Looked::CouldNotLook };
     let notes = case
         .blind_spots()
         .into_iter()
