@@ -102,7 +102,8 @@ fn a_proposal_neither_outranks_nor_rates_a_case_that_has_results() {
 #[test]
 fn a_client_withdraws_its_own_proposal_and_nothing_else() {
     let desk = analyzed_intrusion();
-    let (evidence, results) = (harmless_record(&desk), ids(&desk));
+    let evidence = harmless_record(&desk);
+    let results = ids(&desk);
     let own = call(&desk, "submit_finding", &story(&desk), &[])["id"].take();
     for id in ids(&desk) {
         call(
@@ -128,7 +129,8 @@ fn a_client_withdraws_its_own_proposal_and_nothing_else() {
 #[test]
 fn everything_follows_the_reviews_and_the_sealed_original_stays() {
     let desk = analyzed_intrusion();
-    let (sealed, all) = (desk.snapshot("run"), ids(&desk));
+    let sealed = desk.snapshot("run");
+    let all = ids(&desk);
     all.iter().for_each(|id| drop(review(&desk, "reject", id)));
 
     let summary = desk.current("summary.json");

@@ -77,7 +77,7 @@ fn named(columns: &[Column]) -> usize {
     columns.iter().filter(|column| **column != Column::Unknown).count()
 }
 
-/// No header comes after the first row of data.
+/// Whether the row is data, after which no header comes.
 fn holds_indicators_in_columns(row: &StringRecord) -> bool {
     let is_value = |cell: &str| Indicator::parse(cell).is_some_and(|found| lines::is_unmistakable(&found));
     row.len() > 1 && row.iter().any(is_value)

@@ -23,7 +23,7 @@ const TERMS: [(&str, &str); 5] = [
     ),
 ];
 
-const SHAPES: [&str; 30] = [
+const SHAPES: [&str; 37] = [
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?<secret>(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\z))",
     r#"(?:authorization|cookie)\\?["']?\s*[:=]\s*\\?["']?(?<secret>[^\r\n"']+)"#,
     r"://[^\s/:@]*:(?<secret>[^\s/]+)@",
@@ -35,7 +35,11 @@ const SHAPES: [&str; 30] = [
     r"\bsshpass\s+-p\s*SECRET",
     r"\b(?:sqlcmd|osql|bcp|zip|unzip|ipmitool)THEN(?-i:-P)\s*SECRET",
     // Whatever the program, a `-p` after a user's name is a password, unless it is a port.
-    r#"\s[-/](?:u|user|username|-user|-username)[ :=][^\r\n|&;]*?\s[-/]p[ \t:]+(?<secret>"[^"\r\n]*"?|'[^'\r\n]*'?|[\d:.]*[^\s\d:.]\S*)"#,
+    r#"\s[-/](?:u|user|username|-user|-username)[ :=][^\r\n|&;]*?\s[-/]p[ \t:]+(?<secret>"[^"\r\n]*"?|'[^'\r\n]*'?|[\d:.]*[^\s\d:.]\S*|\d{6,})"#,
+    r#"\s[-/]p[ \t:]+(?<secret>"[^"\r\n]*"|[\d:.]*[^\s\d:.]\S*)\s+[-/]u[ :]"#,
+    r"\b(?:crackmapexec|netexec|nxc|evil-winrm)THEN(?-i:-H)\s+SECRET",
+    r"\b(?:htpasswd\s+-\w*b\w*\s+\S+|setcredentials\s+\S+\s+\S+\s+\S+)\s+\S+\s+SECRET",
+    r"(?:\bset\s+aws_(?:secret_access_key|session_token)\s+|\bnetshTHENkey(?:material)?=)SECRET",
     r"\b(?:mysql\w*|mariadb\w*|7z[ar]?|rar|unrar|winrar)THEN(?-i:-h?p)SECRET",
     r"\b(?:curl|lftp)THEN(?:-u|--user|--proxy-user)[\s=]*[^\s:,]+[:,](?<secret>\S+)",
     r"\b(?:smbclient|rpcclient|winexe|pth-\w+)THEN(?:-U|--user)[\s=]*[^\s%]+%(?<secret>\S+)",
@@ -45,7 +49,10 @@ const SHAPES: [&str; 30] = [
     r"\b(?:ldap(?:search|add|modify)THEN-w|redis-cliTHEN-a|adfindTHEN-up|opensslTHEN-k|ngrokTHEN\S*authtoken)\s+SECRET",
     r"\bdsclTHEN-?passwd\s+ARG\s+SECRET",
     r#"\bregTHEN/v\s+["']?\w*password["']?\s+(?:/t\s+\S+\s+)?(?:/f\s+)?/d\s+SECRET"#,
-    r#"ConvertTo-SecureString\s+(?:-\w+\s+)*\(?(?<secret>\\?"[^"\r\n]*"?|'[^'\r\n]*'?|[^\s)]+)"#,
+    r#"ConvertTo-SecureString\s+(?:-\w+\s+)*\(?(?<secret>\\?"[^"\r\n]*"?|'[^'\r\n]*'?)"#,
+    r#"ConvertTo-SecureString\s+(?<secret>[^\s$("'-]\S*)(?:\s+-|…|$)"#,
+    r#"ConvertTo-SecureString\s+(?:-\w+\s+)+(?<secret>[^\s$("'-][^\s)]*)"#,
+    r#"\$\w+\s*=\s*(?<secret>"[^"\r\n]*"|'[^'\r\n]*')[;\s]*[^;\r\n]*ConvertTo-SecureString\s+(?:-\w+\s+)*\$"#,
     r#"(?<secret>"[^"\r\n]*"|'[^'\r\n]*')\s*\|\s*ConvertTo-SecureString"#,
     r#"(?:NetworkCredential(?:\]::new)?\s*\([^,()]*,|SetPassword\s*\()\s*(?<secret>"[^"\r\n]*"?|'[^'\r\n]*'?)"#,
     r#"\b(?:echo|printf)\s+(?:-\w\s+)?["']?[^\s:]+:(?<secret>[^|\r\n]+)\|\s*(?:sudo\s+)?\S*chpasswd"#,

@@ -12,6 +12,13 @@ net use Z: \\files\c$ /user:kim §
 net use "\\files\my share" § /user:"CORP\kim lee"
 PsExec64.exe \\files -u kim -p § cmd
 tasklist /s files /u kim /p §
+renamed.exe \\files -p § -u kim cmd
+htpasswd -bc users kim §
+bitsadmin /setcredentials job server ntlm kim §
+netsh wlan set hostednetwork ssid=a key=§
+aws configure set aws_secret_access_key §
+nxc smb files -u kim -H §
+ConvertTo-SecureString § -AsPlainText
 schtasks /create /tn a /ru kim /rp §
 cmdkey /add:files /user:kim /pass:§
 wmic /node:files /user:kim /password:§ process list
@@ -54,6 +61,7 @@ kim ALL=(ALL) NOPASSWD: /bin/bash
 sudo: kim : TTY=pts/0 ; PWD=/home/kim ; USER=root
 Failed password for kim from 10.0.0.7
 Elevated Token: Yes
+ConvertTo-SecureString Cmdlet Usage
 powershell -ExecutionPolicy Bypass -File a.ps1"#;
 
 #[test]
@@ -63,6 +71,8 @@ fn secrets_are_masked_in_their_usual_places() {
     }
     let quoted = Masker::default().mask("'a b' | ConvertTo-SecureString; net user kim \"c d\" /add");
     assert_eq!(quoted, "[redacted] | ConvertTo-SecureString; net user kim [redacted] /add");
+    let assigned = Masker::default().mask("$p = 'a b'; $s = ConvertTo-SecureString $p -AsPlainText");
+    assert_eq!(assigned, "$p = [redacted]; $s = ConvertTo-SecureString $p -AsPlainText");
 }
 
 #[test]
