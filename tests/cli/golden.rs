@@ -55,14 +55,7 @@ fn every_command_that_reads_takes_the_run_or_its_bundle_and_leaves_its_signature
     }
     desk.audit(&["bundle", "run", "--output", "again.tar.gz"]).ok();
     assert!(desk.agent(&["analyze", "--resume", "run"]).ok().contains(head.trim()));
-    // Only the release that made a run can make it again. Another must not say that it did.
-    let replayed = desk.agent(&["replay", "run"]);
-    let reasons = ["use the build of release 0.1.0", "the replay first differs"];
-    assert!(
-        replayed.code != 0 && reasons.iter().any(|reason| replayed.err.contains(reason)),
-        "{}",
-        replayed.err
-    );
+    desk.agent(&["replay", "run"]).fails(2, "use the build of release 0.1.0");
 }
 
 #[test]

@@ -62,7 +62,9 @@ pub(super) fn read(text: &str) -> Option<Listed> {
     let (separator, rows, place, columns) = tables.min_by_key(|(.., columns)| Reverse(named(columns)))?;
 
     let mut listed = Listed::default();
-    let is_entry = |row: &&StringRecord| !row.as_slice().is_empty() && !row.as_slice().starts_with('#');
+    let is_entry = |row: &&StringRecord| {
+        row.as_slice().contains(char::is_alphanumeric) && !row.as_slice().starts_with('#')
+    };
     for cell in rows[..place].iter().filter(is_entry).flatten() {
         listed.indicators.extend(Indicator::parse(cell).filter(|found| found.kind != IndicatorKind::Url));
     }
