@@ -62,7 +62,9 @@ pub(super) fn read(text: &str) -> Option<Listed> {
     let (separator, rows, place, columns) = tables.min_by_key(|(.., columns)| Reverse(named(columns)))?;
 
     let mut listed = Listed::default();
-    let is_entry = |row: &&StringRecord| !row.as_slice().is_empty() && !row.as_slice().starts_with('#');
+    let is_entry = |row: &&StringRecord| {
+        row.as_slice().contains(char::is_alphanumeric) && !row.as_slice().starts_with('#')
+    };
     for cell in rows[..place].iter().filter(is_entry).flatten() {
         listed.indicators.extend(Indicator::parse(cell).filter(|found| found.kind != IndicatorKind::Url));
     }
@@ -77,7 +79,7 @@ fn named(columns: &[Column]) -> usize {
     columns.iter().filter(|column| **column != Column::Unknown).count()
 }
 
-/// No header comes after the first row of data.
+/// Whether the row is data, after which no header comes.
 fn holds_indicators_in_columns(row: &StringRecord) -> bool {
     let is_value = |cell: &str| Indicator::parse(cell).is_some_and(|found| lines::is_unmistakable(&found));
     row.len() > 1 && row.iter().any(is_value)
