@@ -19,6 +19,8 @@ settings:
     confirm_at: 7
   infrastructure: [command-and-control, lateral-movement, exfiltration]
   recovery: [persistence, impact]
+  # A Unix log's own line says more of these than a sentence does, such as the port and the key.
+  quoted: [login_succeeded, login_failed, user_added]
 
 phases:
   - id: P0
@@ -106,7 +108,10 @@ phases:
         steps: &draft
           - finding:
               title: "{{ step.title }}"
-              description: "{{ step.description }}"
+              description: >-
+                {{ step.description }}
+                {%- for record in step.records | selectattr('fields.action', 'in', quoted) | unique(attribute='fields.action')
+                    if record.fields.message %} The log reads {{ record.fields.message | quote }}.{% endfor %}
               severity: "{{ step.severity }}"
               status: "{{ step.status }}"
               confidence: "{{ step.confidence }}"

@@ -3,7 +3,7 @@
 use dart_core::identity::{Place, ProgramKind};
 use dart_core::{Slot, Verb};
 
-use crate::graph::{DAY, Graph, HOUR, Key, Node, NodeId, Sym, UNDATED};
+use crate::graph::{DAY, Graph, HOUR, Key, Node, NodeId, Set, Sym, UNDATED};
 
 /// What happened more recently than this may be part of the same intrusion.
 const SETTLING_SECONDS: i64 = 12 * HOUR;
@@ -68,6 +68,30 @@ impl Graph {
     /// Whether what a fact is the first of was there when its log began, and went on for days.
     pub(crate) fn is_standing(&self, first: &Node, key: Key) -> bool {
         self.history(first) < MIN_HISTORY_SECONDS && self.days(self.under(key), HABIT_DAYS) >= HABIT_DAYS
+    }
+
+    /// Whether a server has started commands that begin like this one all along, as a page that resizes pictures does.
+    pub(crate) fn is_servers_own(&self, start: &Node) -> bool {
+        const WEIGHED: usize = 500;
+        let stem = |node: &Node| self.value(node, Slot::Command).split_whitespace().take(3);
+        let served = self.under(Key::Served(start.host)).iter().take(WEIGHED).copied();
+        let alike: Vec<_> = served.filter(|&it| stem(self.node(it)).eq(stem(start))).collect();
+        let is_old =
+            alike.first().is_some_and(|&first| self.history(self.node(first)) < 2 * MIN_HISTORY_SECONDS);
+        start.get(Slot::Command).is_some() && is_old && self.days(&alike, HABIT_DAYS) >= HABIT_DAYS
+    }
+
+    /// Whether an account has come from ever new outside addresses since its log began, so that one more says little.
+    pub(crate) fn roams(&self, account: Sym) -> bool {
+        const WEIGHED: usize = 1_000;
+        const SOURCES: usize = 3;
+        let is_from_outside = |&id: &NodeId| self.node(id).is_logon() && self.is_public(self.node(id).peer);
+        let logons: Vec<_> =
+            self.under(Key::Account(account)).iter().take(WEIGHED).copied().filter(is_from_outside).collect();
+        let sources: Set<_> = logons.iter().map(|&id| self.node(id).peer).collect();
+        logons.first().is_some_and(|&first| self.history(self.node(first)) < 2 * MIN_HISTORY_SECONDS)
+            && sources.len() >= SOURCES
+            && self.days(&logons, HABIT_DAYS) >= HABIT_DAYS
     }
 
     /// Whether someone else had long been logging on from a logon's outside source.

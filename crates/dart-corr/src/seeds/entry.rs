@@ -52,6 +52,9 @@ fn new_logon(graph: &Graph, id: NodeId, logon: &Node) -> Option<Sign> {
         logons.any(|it| graph.is_public(it.peer) && it.peer != logon.peer)
     };
     let (points, reason) = match (graph.is_public(logon.peer), is_new) {
+        (true, _) if graph.roams(logon.who) => {
+            (1, "The account comes from many outside addresses, and this one was new.")
+        }
         (true, true) if is_by_key => (1, "The account had not come from this outside address before."),
         (true, true) if !travels() => (3, "The account had never logged on from outside the network."),
         (true, true) => (2, "The account had not come from this outside address before."),
@@ -92,7 +95,7 @@ fn unexpected_shell(graph: &Graph, start: &Node) -> Option<Sign> {
     };
     match graph.parent_kind(start)? {
         ProgramKind::Viewer => Some(entry(3, "A program that opens documents started it.", &["T1204.002"])),
-        ProgramKind::Server if !is_tool() => {
+        ProgramKind::Server if !is_tool() && !graph.is_servers_own(start) => {
             Some(entry(3, "A server that answers requests started it.", &["T1190"]))
         }
         _ => None,

@@ -26,8 +26,12 @@ impl Tracer<'_> {
         let is_stolen = node.is_logon() && node.who.is_some() && Way::named(graph.how(node)).is_remote();
         if is_stolen && (self.is_seed(id) || !graph.route(node).is_usual()) {
             let seconds = [node.second, node.second + 7 * reach];
+            let is_guessed = self.signs.guessed_at.contains_key(&node.peer);
             self.take(Key::Account(node.who), seconds, id, Tie::StolenAccount, |_, _, it| {
-                let is_near = it.second - node.second <= reach || graph.is_public(it.peer);
+                let is_near = match graph.is_public(it.peer) {
+                    true => is_guessed || !graph.roams(node.who),
+                    false => it.second - node.second <= reach,
+                };
                 (is_new(it) && is_near && !graph.has_regulars(it)).then_some(Tie::StolenAccount)
             });
         }

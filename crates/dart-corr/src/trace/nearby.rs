@@ -20,8 +20,18 @@ impl Tracer<'_> {
         let mut firm: Vec<_> = self.reached.iter().copied().filter(is_firm).collect();
         firm.sort_unstable();
         let mut latest = Map::<HostId, NodeId>::default();
+        let mut latest_seeds = Map::<(HostId, Sym), NodeId>::default();
         for id in firm {
             let node = graph.node(id);
+            // Two signs of one account on one host, within the trace's reach, are hardly two intruders.
+            if self.is_seed(id) && node.who.is_some() && !node.is_inbound() && node.time.is_some() {
+                let before = latest_seeds.insert((node.host, node.who), id);
+                if let Some(before) =
+                    before.filter(|&it| node.second - graph.node(it).second <= self.method.reach())
+                {
+                    self.join(id, before);
+                }
+            }
             // The internet knocks at every hour, so an attempt from there is near everything.
             if node.is_inbound() && graph.is_public(node.peer) && !node.is_logon() {
                 continue;

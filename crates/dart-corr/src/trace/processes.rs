@@ -18,8 +18,11 @@ impl Tracer<'_> {
         }
         if node.verb == Verb::Requested && node.effect == dart_core::Effect::Happened {
             let seconds = [node.second - REQUEST_SECONDS, node.second + REQUEST_SECONDS];
-            let is_new =
-                |start: &Node| graph.habit(start).is_none() && graph.path(start.program).is_interpreter();
+            let is_new = |start: &Node| {
+                graph.habit(start).is_none()
+                    && graph.path(start.program).is_interpreter()
+                    && !graph.is_servers_own(start)
+            };
             self.take(Key::Served(node.host), seconds, id, Tie::Request, |_, _, it| {
                 is_new(it).then_some(Tie::Request)
             });
