@@ -68,6 +68,7 @@ impl Case {
             anomalies,
             sightings,
             expected,
+            coverage: self.coverage(),
             picked: &[],
         }
     }

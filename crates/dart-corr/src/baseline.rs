@@ -2,6 +2,7 @@
 
 use dart_core::identity::{Place, ProgramKind};
 use dart_core::{Slot, Verb};
+use dart_store::Coverage;
 
 use crate::graph::{DAY, Graph, HOUR, Key, Node, NodeId, Set, Sym, UNDATED};
 
@@ -25,6 +26,18 @@ impl Familiarity {
     pub(crate) fn is_usual(self) -> bool {
         matches!(self, Self::Usual(_))
     }
+}
+
+/// Whether the evidence is one event log, too short to have a baseline. Nothing in it can then clear or confirm a hit.
+pub(crate) fn lacks_context(coverage: &[Coverage]) -> bool {
+    let mut dated =
+        coverage.iter().filter(|it| it.first_seen.is_some() && it.artifact != "powershell_script");
+    let is_short = |log: &Coverage| {
+        log.first_seen
+            .zip(log.last_seen)
+            .is_some_and(|(first, last)| last.unix_seconds() - first.unix_seconds() < SETTLING_SECONDS)
+    };
+    dated.next().is_some_and(|log| log.channel.is_some() && is_short(log)) && dated.next().is_none()
 }
 
 impl Graph {

@@ -46,6 +46,7 @@ pub(crate) fn weigh(
                     continue;
                 }
                 Origin::Picked => continue,
+                _ if sign.is_open => continue,
                 Origin::Known(_) => ("known", 3),
                 // A scanner tries every attack that it knows, and some pages answer anything.
                 _ if node.verb == Verb::Requested => ("request", 2),

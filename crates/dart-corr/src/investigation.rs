@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dart_core::{Effect, Level, Time, Verb};
-use dart_store::{Expected, Sighting};
+use dart_store::{Coverage, Expected, Sighting};
 
+use crate::baseline::lacks_context;
 use crate::explain::{Explainer, Explanation, cleared_by};
 use crate::graph::{Graph, HOUR, HostId, Key, Map, NodeId, Way};
 use crate::incident::{Weight, weigh};
@@ -22,6 +23,7 @@ pub struct Inputs<'i> {
     pub anomalies: &'i [Signal],
     pub sightings: &'i [Sighting],
     pub expected: &'i [Expected],
+    pub coverage: &'i [Coverage],
     /// The refs to trace from. When there are any, nothing else is a seed.
     pub picked: &'i [String],
 }
@@ -156,7 +158,7 @@ fn gather_signs(graph: &Graph, inputs: Inputs<'_>, method: &Method) -> Signs {
         signs.add_guessing(graph, method.guesses);
     }
     if wants(SeedKind::Rules) {
-        signs.add_hits(graph, inputs.rules, inputs.patterns);
+        signs.add_hits(graph, inputs.rules, inputs.patterns, lacks_context(inputs.coverage));
     }
     if wants(SeedKind::Anomalies) {
         signs.add_anomalies(graph, inputs.anomalies);

@@ -48,11 +48,13 @@ pub(crate) struct Sign {
     pub(crate) measures: BTreeMap<String, u64>,
     /// The correlation rules that saw the same, and are credited with it.
     pub(crate) patterns: Vec<usize>,
+    /// Whether it is told only because it could not be reviewed. It then confirms nothing.
+    pub(crate) is_open: bool,
 }
 
 impl Sign {
     pub(crate) fn new(origin: Origin, weight: Level, reason: impl Into<String>) -> Self {
-        let (title, tactics, techniques, measures, patterns) = Default::default();
+        let (title, tactics, techniques, measures, patterns, is_open) = Default::default();
         Self {
             origin,
             weight,
@@ -63,12 +65,21 @@ impl Sign {
             techniques,
             measures,
             patterns,
+            is_open,
         }
     }
 
     pub(crate) fn showing(self, tactics: &[&str], techniques: &[&str]) -> Self {
         let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
         Self { tactics: owned(tactics), techniques: owned(techniques), ..self }
+    }
+
+    fn left_open(self) -> Self {
+        let reason = format!(
+            "{} It asks for a review, and one short log can neither clear nor confirm it.",
+            self.reason
+        );
+        Self { weight: Level::Medium, is_open: true, reason, ..self }
     }
 
     pub(crate) fn is_strong(&self) -> bool {

@@ -82,7 +82,13 @@ impl RuleInfo {
 }
 
 impl Signs {
-    pub(crate) fn add_hits(&mut self, graph: &Graph, rules: &[RuleInfo], patterns: &[Pattern]) {
+    pub(crate) fn add_hits(
+        &mut self,
+        graph: &Graph,
+        rules: &[RuleInfo],
+        patterns: &[Pattern],
+        lacks_context: bool,
+    ) {
         let is_reported = |&(rule, _): &(&RuleInfo, usize)| rule.weight() > Level::Informational;
         let by_id: Map<_, _> =
             rules.iter().zip(0..).filter(is_reported).map(|(rule, at)| (&*rule.id, at)).collect();
@@ -102,7 +108,11 @@ impl Signs {
                 || log == "security";
             for rule in matched.clone() {
                 let weight = if is_event { rules[rule].weight() } else { rules[rule].weight_on_traces() };
-                let new = || self.add(rules[rule].sign(Origin::Rule(rule), weight), []);
+                let new = || {
+                    let sign = rules[rule].sign(Origin::Rule(rule), weight);
+                    let is_open = lacks_context && rules[rule].asks_for_review() && !sign.is_strong();
+                    self.add(if is_open { sign.left_open() } else { sign }, [])
+                };
                 let sign = *signs.entry((rule, weight)).or_insert_with(new);
                 self.attach(sign, id);
             }

@@ -76,13 +76,15 @@ impl Tracer<'_> {
             graph.open_at(node.host, node.second).filter(|&it| fits(graph.session(it).who)).collect();
         let is_strange = |&&it: &&SessionId| {
             let logon = graph.session(it).logon.map(|logon| graph.node(logon));
-            logon.is_some_and(|logon| logon.peer.is_some() && graph.route(logon) == Familiarity::New)
+            logon.is_some_and(|logon| {
+                logon.peer.is_some() && graph.route(logon) == Familiarity::New && !graph.roams(logon.who)
+            })
         };
         let hostile = open.iter().find(|it| self.hostile.contains(it));
         // A system's own process was started by no session.
         let is_sessionless = node.process.is_some() && !node.who.is_some();
         hostile
-            .or(open.iter().find(is_strange))
+            .or(open.iter().filter(is_strange).max_by_key(|&&it| graph.session(it).begin))
             .or(open.first().filter(|_| open.len() == 1))
             .copied()
             .filter(|_| !is_sessionless)
