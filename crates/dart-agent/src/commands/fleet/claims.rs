@@ -31,8 +31,8 @@ impl Draft {
         context: impl IntoIterator<Item = &'p Pointer>,
     ) -> Self {
         let (phase, reasons, tactics, techniques, evidence, values, deduced_from) = Default::default();
-        let (severity, status, confidence) = (Severity::Medium, Status::Unresolved, 0.6);
-        let (mut distinct, mut acts) = (Vec::new(), 0);
+        let mut distinct = Vec::new();
+        let mut acts = 0;
         for (record, is_act) in
             records.into_iter().map(|it| (it, true)).chain(context.into_iter().map(|it| (it, false)))
         {
@@ -44,9 +44,9 @@ impl Draft {
         let claim = Claim {
             title,
             description,
-            severity,
-            status,
-            confidence,
+            severity: Severity::Medium,
+            status: Status::Unresolved,
+            confidence: 0.6,
             phase,
             reasons,
             tactics,

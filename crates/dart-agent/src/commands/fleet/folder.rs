@@ -13,7 +13,7 @@ use crate::failure::{Context, Failure, Result};
 
 /// Holds runs until they are sealed.
 const UNFINISHED: &str = "unfinished";
-const LONGEST_NAME: usize = 60;
+const MAX_NAME_CHARS: usize = 60;
 
 /// One entry of the evidence folder.
 #[derive(Serialize, Deserialize)]
@@ -26,7 +26,8 @@ pub(super) struct Given {
 /// Whatever is not hidden, or a further part of an image, is a host. So a damaged archive is reported as one.
 pub(super) fn hosts_in(evidence: &Path) -> Result<Vec<Given>> {
     let cannot_list = format!("cannot list the hosts in {}", evidence.display());
-    let (root, mut entries) = (PathBuf::from(whole(evidence)?), Vec::new());
+    let root = PathBuf::from(whole(evidence)?);
+    let mut entries = Vec::new();
     for entry in fs::read_dir(&root).context(&cannot_list)? {
         let entry = entry.context(&cannot_list)?;
         let name = escape_bytes(entry.file_name().as_encoded_bytes()).to_string();
@@ -72,7 +73,7 @@ pub(super) fn hosts_in(evidence: &Path) -> Result<Vec<Given>> {
 /// A name that means nothing to a shell, a URL or a pattern.
 pub(super) fn safe_name(name: &str) -> String {
     let safe = |mark: char| if mark.is_ascii_alphanumeric() { mark } else { '-' };
-    let name: String = name.chars().map(safe).skip_while(|&mark| mark == '-').take(LONGEST_NAME).collect();
+    let name: String = name.chars().map(safe).skip_while(|&mark| mark == '-').take(MAX_NAME_CHARS).collect();
     if name.is_empty() { "host".to_owned() } else { name }
 }
 

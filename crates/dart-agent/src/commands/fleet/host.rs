@@ -44,8 +44,8 @@ pub(super) fn fetch(
         let run = runs.get(name).ok_or_else(|| Failure::Check(format!("the host {name} has no run")))?;
         let manifest: Manifest = run.read(Run::MANIFEST)?;
         for record in Timeline::open(&parts(run)?, scratch)?.records(&refs)? {
-            let (reference, source) =
-                (format!("{name}/{}", record.reference), format!("{name}/{}", record.source));
+            let reference = format!("{name}/{}", record.reference);
+            let source = format!("{name}/{}", record.source);
             let sha256 = manifest.file(&record.source).and_then(|file| file.sha256.clone());
             answer.sources.extend(sha256.map(|sha256| (source.clone(), sha256)));
             answer.records.push(StoredRecord { reference, source, ..record });

@@ -151,7 +151,8 @@ impl Job {
         // A process that was killed, as for memory, gets one more try.
         for is_last in [false, true] {
             let work = workplace(&self.fleet)?;
-            let (run, messages) = (work.path().join("run"), work.path().join("messages"));
+            let run = work.path().join("run");
+            let messages = work.path().join("messages");
             let status = self.child(&run, &messages)?;
             if status.success() {
                 // Where the same job has run twice, the first run stays.
@@ -185,7 +186,8 @@ impl Job {
             .arg("--scratch")
             .arg(scratch.path());
         let command = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(messages)?);
-        let (mut child, started) = (command.spawn().context("cannot start the analysis")?, Instant::now());
+        let mut child = command.spawn().context("cannot start the analysis")?;
+        let started = Instant::now();
         let Some(limit) = self.max_seconds else { return Ok(child.wait()?) };
         while started.elapsed().as_secs() < limit {
             if let Some(status) = child.try_wait()? {

@@ -12,13 +12,14 @@ use crate::failure::{Failure, Result};
 use crate::summary::Summary;
 use crate::terminal::name_of;
 
-const MOST_FINDINGS_SHOWN: usize = 12;
+const MAX_FINDINGS_SHOWN: usize = 12;
 
 /// A host that failed makes the command fail, once all else is sealed and shown.
 pub(super) fn show(fleet: &Path, correlation: &Path, done: &[Done]) -> Result<()> {
     let run = Run::open(Some(correlation))?;
-    let (summary, findings, mut head) =
-        (run.read::<FleetSummary>(Summary::FILE)?, run.conclusions()?.findings, String::new());
+    let summary = run.read::<FleetSummary>(Summary::FILE)?;
+    let findings = run.conclusions()?.findings;
+    let mut head = String::new();
     run.each_entry(|_, entry| {
         head = entry.entry_hash;
         Ok(())
@@ -27,7 +28,8 @@ pub(super) fn show(fleet: &Path, correlation: &Path, done: &[Done]) -> Result<()
         Enrolled::Failed { name, failure } => Some(format!("{name} was not analyzed: {failure}")),
         Enrolled::Sealed { .. } => None,
     });
-    let (failed, new): (Vec<_>, _) = (failed.collect(), done.iter().filter(|done| done.is_new).count());
+    let failed: Vec<_> = failed.collect();
+    let new = done.iter().filter(|done| done.is_new).count();
     let mut lines = vec![
         format!("Verdict: {}", name_of(summary.verdict)),
         summary.statement,
@@ -37,10 +39,10 @@ pub(super) fn show(fleet: &Path, correlation: &Path, done: &[Done]) -> Result<()
             failed.len()
         ),
     ];
-    let shown = findings.iter().take(MOST_FINDINGS_SHOWN);
+    let shown = findings.iter().take(MAX_FINDINGS_SHOWN);
     lines.extend(shown.map(|it| format!("  {}  {:<8}  {}", it.id, name_of(it.severity), it.title)));
     lines.extend(
-        findings.len().checked_sub(MOST_FINDINGS_SHOWN + 1).map(|more| format!("  and {} more", more + 1)),
+        findings.len().checked_sub(MAX_FINDINGS_SHOWN + 1).map(|more| format!("  and {} more", more + 1)),
     );
     lines.extend(summary.blind_spots.iter().map(|spot| format!("Blind spot: {}", spot.description)));
     let number = correlation.file_name().unwrap_or_default();
