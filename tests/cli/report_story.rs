@@ -259,7 +259,8 @@ fn a_question_is_answered_from_the_findings_that_bear_on_it() {
         ("What happened to PAYROLL?", "“PAYROLL”", "updsvc"),
         ("Who made helper?", "kim”", SOURCE),
         ("When was helper made?", "from 2024-03-01 09:06:40 UTC to 2024-03-01 09:06:40 UTC", "09:00:00"),
-        ("Where did they go?", "went on to “PAYROLL”", "updsvc"),
+        ("Where did they go?", "went on to “PAYROLL”", SOURCE),
+        ("Where did they come from?", SOURCE, "PAYROLL"),
     ];
     let unknown = [
         "Was the customer list stolen?",

@@ -90,6 +90,7 @@ fn answer(question: &Question, subject: &Subject<'_>, story: &Story<'_>, summary
             QuestionKind::What | QuestionKind::How => titles(&steps),
             QuestionKind::Who => accounts(&steps),
             QuestionKind::When => period(&steps),
+            QuestionKind::WhereTo if subject.asks_for_a_source => sources(&steps),
             QuestionKind::WhereTo => places(&steps),
         }
     };
@@ -218,16 +219,19 @@ fn accounts(steps: &[&Step<'_>]) -> Option<Said> {
     let (text, findings) = joined([
         naming("It was done as", steps, |it| is_intruders_account(it) && it.role == Role::Used),
         naming("They created, enabled or changed", steps, has_role(Role::Made)),
-        naming("They came from", steps, has_role(Role::Source)),
+        sources(steps),
     ])?;
     Some((text + " The evidence does not show who the person was.", findings))
+}
+
+fn sources(steps: &[&Step<'_>]) -> Option<Said> {
+    naming("They came from", steps, has_role(Role::Source))
 }
 
 fn places(steps: &[&Step<'_>]) -> Option<Said> {
     joined([
         naming("They called or fetched from", steps, has_role(Role::Server)),
         naming("They went on to", steps, has_role(Role::Reached)),
-        naming("They came from", steps, has_role(Role::Source)),
     ])
 }
 

@@ -98,6 +98,8 @@ pub(super) struct Subject<'q> {
     pub(super) has_other_words: bool,
     /// Whether it is in another language, as far as can be told, so that only its stated kind says what it asks.
     pub(super) is_foreign: bool,
+    /// Whether it asks where something came from, not where it went.
+    pub(super) asks_for_a_source: bool,
 }
 
 impl<'q> Subject<'q> {
@@ -126,6 +128,7 @@ impl<'q> Subject<'q> {
         Self {
             has_other_words: !rest.iter().all(|word| is_general(word) || begins(word, WAY_IN.stems)),
             is_foreign: !rest.iter().any(|word| QUESTION_WORDS.contains(word)),
+            asks_for_a_source: rest.last() == Some(&"from"),
             topics,
             names,
         }

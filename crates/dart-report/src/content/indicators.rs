@@ -53,11 +53,13 @@ impl Indicator {
     }
 }
 
+/// The qualifier and the place of each entity that has one short name.
+type Namesakes = Vec<(Option<String>, usize)>;
+
 #[derive(Default)]
 pub(super) struct Gathered {
     pub(super) all: Vec<Indicator>,
-    /// For each short name, the qualifier and the place of each entity that has it.
-    places: BTreeMap<(EntityKind, String), Vec<(Option<String>, usize)>>,
+    places: BTreeMap<(EntityKind, String), Namesakes>,
 }
 
 impl Gathered {
