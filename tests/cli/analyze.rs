@@ -56,13 +56,10 @@ fn a_unix_hosts_zone_comes_from_its_link_and_its_missing_logs_are_named() {
 
 #[test]
 fn a_lone_hit_that_asks_for_review_is_reported_only_where_nothing_could_clear_it() {
-    for (ordinary_events, verdict) in [(1, "suspicious"), (1_000, "nothing_found")] {
+    for (log_began, verdict) in [("2024-03-01", "suspicious"), ("2024-02-01", "nothing_found")] {
         let desk = Desk::new();
-        let event = |id: u32| json!({ "Channel": "System", "EventID": id, "Computer": "WS01", "TimeCreated": "2024-03-01T09:00:00Z" });
-        desk.write(
-            "evidence/events.json",
-            format!("{}\n", event(1)).repeat(ordinary_events) + &event(2).to_string(),
-        );
+        let event = |id: u32, day: &str| json!({ "Channel": "System", "EventID": id, "Computer": "WS01", "TimeCreated": format!("{day}T09:00:00Z") });
+        desk.write("evidence/events.json", format!("{}\n{}", event(1, log_began), event(2, "2024-03-01")));
         desk.write(
             "rules/review.yml",
             "title: Review\nid: 1f0c1a52-0000-4000-8000-000000000002\nlevel: medium\n\

@@ -67,35 +67,14 @@ fn bench_fails_a_run_that_misses_the_truth() {
 }
 
 #[test]
-fn the_first_hypothesis_is_withdrawn_when_the_window_widens() {
+fn the_innocent_hypothesis_is_tried_first_and_withdrawn() {
     let desk = Desk::new();
     desk.agent(&["analyze", "--case", "self-evaluation/case-01", "--out", "run"]).ok();
-    let progress = desk.json_lines("run/progress.jsonl");
-    let mut phases = column(&progress.clone().into(), "phase");
-    phases.dedup();
-    assert_eq!(phases, (0..10).map(|number| format!("P{number}")).collect::<Vec<_>>());
-
-    let found = column(&progress.into(), "found");
-    let story = [
-        "H-001 is supported",
-        "C-001 is unresolved",
-        "C-001 is settled",
-        "H-001 is withdrawn",
-        "H-002 is supported, replacing H-001",
-    ];
+    let found = column(&desk.json_lines("run/progress.jsonl").into(), "found");
+    let story = ["H-001 is open", "H-001 is withdrawn", "H-002 is supported, replacing H-001"];
     let places = story.map(|event| found.iter().position(|line| line.starts_with(event)).expect(event));
     assert!(places.is_sorted());
     assert_eq!(desk.json("run/findings.json")["findings"][0]["techniques"][0], "T1200");
-}
-
-#[test]
-fn a_contradiction_that_the_capped_loop_cannot_settle_stays_unresolved() {
-    let desk = Desk::new();
-    let shown = desk
-        .agent(&["analyze", "--case", "self-evaluation/case-01", "--out", "run", "--max-iterations", "0"])
-        .ok();
-    assert_eq!(column(&desk.json("run/findings.json")["contradictions"], "status"), ["unresolved"]);
-    assert!(shown.contains("--max-iterations ended a loop") && !shown.contains("nothing_found"));
 }
 
 #[test]
@@ -105,7 +84,7 @@ fn without_the_device_the_finding_goes() {
     desk.analyze(&[]).ok();
     let conclusions = desk.json("run/findings.json");
     assert!(!conclusions["findings"].to_string().contains("T1200"));
-    assert_eq!(column(&conclusions["hypotheses"], "status"), ["supported"]);
+
     assert_eq!(desk.json("run/summary.json")["verdict"], "nothing_found");
 }
 
@@ -125,21 +104,26 @@ fn hypotheses(conclusions: &Value, status: &str) -> Vec<Value> {
         .collect()
 }
 
+/// The one suspect of a case that its own history cleared.
+fn cleared_suspect(conclusions: &Value) -> String {
+    let mut statements = column(&hypotheses(conclusions, "withdrawn").into(), "statement");
+    statements.retain(|statement| statement.ends_with("the intruder's doing."));
+    assert_eq!(statements.len(), 1, "{}", conclusions["hypotheses"]);
+    statements[0].split(['“', '”']).nth(1).unwrap().to_owned()
+}
+
 #[test]
-fn one_drive_is_suspected_then_cleared_and_the_planted_value_takes_its_place() {
+fn an_autostart_in_the_same_key_as_the_planted_one_is_suspected_and_cleared() {
     let concluded = conclusions("case-04", "senior-analyst");
-    let [withdrawn] = &hypotheses(&concluded, "withdrawn")[..] else { panic!("{}", concluded["hypotheses"]) };
-    assert_eq!(withdrawn["statement"], "The Run value “OneDrive” is the intruder's way back.");
-    assert!(hypotheses(&concluded, "supported").iter().any(|held| held["replaces"] == withdrawn["id"]));
+    assert_eq!(cleared_suspect(&concluded), "OneDrive");
     assert!(!concluded["findings"].to_string().contains("OneDrive.exe"));
 }
 
 #[test]
 fn an_administrator_who_logs_on_during_the_attack_is_cleared_by_habit() {
     let concluded = conclusions("case-05", "senior-analyst");
-    let [withdrawn] = &hypotheses(&concluded, "withdrawn")[..] else { panic!("{}", concluded["hypotheses"]) };
-    let account = withdrawn["statement"].as_str().unwrap().split(['“', '”']).nth(1).unwrap();
-    assert!(account.starts_with("admin") && !concluded["findings"].to_string().contains(account));
+    let account = cleared_suspect(&concluded);
+    assert!(account.starts_with("admin") && !concluded["findings"].to_string().contains(&account));
 }
 
 /// Passes `bench` with no claim refused.

@@ -92,11 +92,11 @@ pub(super) fn rank(judged: &Judged<'_>, group: &Group, sign: Option<&Sign>, step
 fn is_key(judged: &Judged<'_>, group: &Group, sign: Option<&Sign>, step: &Step) -> bool {
     let graph = judged.graph;
     let nodes = || group.nodes.iter().map(|&id| graph.node(id));
+    let goes_further =
+        |sign: &Sign| sign.is_own && sign.tactics.iter().any(|it| it != "discovery" && it != "execution");
     let has = |role| step.traced.entities.iter().any(|it| it.role == role);
     match group.fold.deed {
-        Deed::Rule(..) => sign.is_some_and(|sign| {
-            sign.is_own && sign.tactics.iter().any(|it| it != "discovery" && it != "execution")
-        }),
+        Deed::Rule(..) => sign.is_some_and(goes_further),
         Deed::Logons(_, way) => {
             way.is_remote() && way != Way::Network || nodes().any(|it| graph.is_public(it.peer))
         }
@@ -106,7 +106,10 @@ fn is_key(judged: &Judged<'_>, group: &Group, sign: Option<&Sign>, step: &Step) 
         | Deed::Sign(_)
         | Deed::Other(Verb::ChangedDefence | Verb::Injected | Verb::Downloaded) => true,
         Deed::Account(_) => has(Role::Made),
-        Deed::Tool(_) => nodes().any(|it| graph.path(it.program).is_staging && graph.how(it) != "trace"),
+        Deed::Tool(_) => {
+            nodes().any(|it| graph.path(it.program).is_staging && graph.how(it) != "trace")
+                || group.nodes.iter().filter_map(|&id| judged.signs.on(id)).any(goes_further)
+        }
         Deed::Other(Verb::Opened | Verb::Deleted) => {
             nodes().any(|it| matches!(stage_of(graph, it), Some("collection" | "impact")))
         }

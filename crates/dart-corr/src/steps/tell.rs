@@ -260,7 +260,14 @@ fn title(
         Some((Origin::Rule(_) | Origin::Pattern(_), Some(title)))
             if !names.is_empty() && !first.is_failed_logon() =>
         {
-            format!("{title}: {}", named(most))
+            // After such a word and a colon, a name would be masked as a secret.
+            let is_about_a_secret =
+                ["password", "secret", "key"].iter().any(|it| title.trim_end_matches('s').ends_with(it));
+            if is_about_a_secret {
+                format!("{title} ({})", named(most))
+            } else {
+                format!("{title}: {}", named(most))
+            }
         }
         Some((_, Some(title))) => title.clone(),
         _ => brief[0].with(&named(most)),

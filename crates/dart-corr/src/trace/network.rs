@@ -111,6 +111,7 @@ impl Graph {
         const WEIGHED: usize = 16;
         let mut domains =
             self.hosts.iter().take(WEIGHED).filter_map(|host| Some(host.name.as_deref()?.split_once('.')?.1));
+        let name = name.trim_end_matches('.');
         name.ends_with(".local")
             || domains.any(|own| format!(".{name}").ends_with(&format!(".{}", own.to_lowercase())))
     }
