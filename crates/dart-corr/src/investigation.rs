@@ -104,7 +104,7 @@ impl Investigation {
         let mut explained = explanations(graph, &signs, expected, method);
         if method.seeds.contains(&SeedKind::EntryPoints) {
             for (sign, nodes) in telling_entry_points(graph, &signs, &explained, (expected, method)) {
-                nodes.iter().for_each(|node| drop(explained.remove(node)));
+                nodes.iter().for_each(|node| _ = explained.remove(node));
                 signs.add(sign, nodes);
             }
         }
@@ -265,7 +265,7 @@ fn pieces(
     }
     for piece in pieces.iter_mut().filter(|piece| !piece.is_confirmed) {
         let is_asked_for = piece.nodes.iter().any(|id| signs.known.contains_key(id));
-        let is_before = |last: &&crate::graph::Node| {
+        let is_before = |last: &crate::graph::Node| {
             began.get(&last.host).is_some_and(|&(start, shows_way_in)| {
                 last.second < start - if shows_way_in { 0 } else { HOUR }
             })
@@ -277,9 +277,8 @@ fn pieces(
             let node = graph.node(*it);
             node.is_inbound() && node.effect == Effect::Happened && graph.is_public(node.peer)
         };
-        piece.is_apart = !is_asked_for
-            && !seeds.clone().any(is_attack)
-            && seeds.map(|&id| graph.node(id)).all(|seed| is_before(&&seed));
+        piece.is_apart =
+            !is_asked_for && !seeds.clone().any(is_attack) && seeds.map(|&id| graph.node(id)).all(is_before);
     }
     pieces.sort_by_key(|piece| (!piece.is_confirmed, piece.is_apart, std::cmp::Reverse(piece.weight.points)));
     pieces
