@@ -179,6 +179,22 @@ phases:
       - when: images.total
         steps:
           - {call: compare_memory_with_disk, as: in_memory, why: Set what was running against what the disk records.}
+          - set:
+              entities: "{{ unexplained | selectattr('traced.incident') | map(attribute='traced.entities') | flatten }}"
+              programs: "{{ entities | selectattr('kind', 'eq', 'path') | map(attribute='value') | map('file_name') | list }}"
+          - for_each: in_memory.groups
+            as: held
+            steps:
+              - when: held.kind == 'still_running' and held.subject | file_name in programs
+                finding:
+                  title: "{{ held.subject | file_name | quote }}, a program of the incident, was still running"
+                  description: "{{ held.explanation }}"
+                  severity: medium
+                  confidence: 0.65
+                  tactics: [execution]
+                  cite: held
+              - when: held.kind == 'unsaved_commands'
+                note: "{{ held.explanation }} There are {{ held.count }}, and the first is {{ held.subject | quote }}."
           - set: {disputes: {groups: "{{ disputes.groups + in_memory.groups | selectattr('kind', 'eq', 'running_without_file') | list }}"}}
       - for_each: disputes.groups
         as: dispute

@@ -138,8 +138,12 @@ fn parse_hunt_and_the_timeline_give_a_record_the_same_form() {
 
     desk.analyze(&["--rules", "rules"]).ok();
     let findings = desk.json("run/findings.json");
-    let finding =
-        findings["findings"].as_array().unwrap().iter().find(|finding| finding["title"] == "Notes").unwrap();
+    let finding = findings["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|finding| finding["title"] == "Notes: “notepad.exe”")
+        .unwrap();
     assert_eq!(
         (&finding["evidence"][0]["record"], &finding["rules"][0]["author"]),
         (&parsed[4], &json!("Us"))

@@ -45,7 +45,7 @@ fn a_beacon_is_a_finding_and_ordinary_polling_is_not() {
         browsing.collect(),
     ];
     let desk = Desk::with_lines("zeek.log", series.concat());
-    assert_eq!(desk.alerts(&[]), ["“10.1.1.5” checked in with “203.0.113.9” at a steady pace"]);
+    assert_eq!(desk.alerts(&[]), ["“203.0.113.9” was called at a steady pace, as an implant does"]);
     assert_eq!(desk.json("run/findings.json")["findings"][0]["record_count"], 40);
 }
 

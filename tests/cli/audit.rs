@@ -16,7 +16,7 @@ fn the_newest_run_is_traced_from_a_finding_to_the_bytes() {
         dart_core::sha256_of(fs::File::open(desk.path("evidence/events.json")).unwrap()).unwrap();
 
     let trace = desk.audit(&["trace", "F-001"]).ok();
-    for expected in ["get_leads", "events.json, at line 3", &sha256, "MiniDump"] {
+    for expected in ["get_steps", "events.json, at line 3", &sha256, "MiniDump"] {
         assert!(trace.contains(expected), "{expected} in {trace}");
     }
     let audit_id = trace.lines().find_map(|line| line.strip_prefix("Call ")?.split(' ').next()).unwrap();

@@ -71,7 +71,10 @@ fn every_command_that_writes_carries_the_run_on() {
 
     let mut client = Client::of(&desk, &["mcp", "run"]);
     let takes_nothing = |tool: &&dart_mcp::Tool| {
-        tool.check(&Default::default()).is_ok() && tool.read_only && !tool.is_outside()
+        tool.check(&Default::default()).is_ok()
+            && tool.read_only
+            && !tool.is_outside()
+            && tool.name != "trace"
     };
     for tool in dart_mcp::tools().iter().filter(takes_nothing) {
         assert_eq!(client.call(tool.name, json!({}))["error"], Value::Null, "{}", tool.name);

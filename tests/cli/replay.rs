@@ -119,7 +119,7 @@ fn a_forgery_that_verifies_does_not_replay() {
     let desk = Desk::with_intrusion();
     desk.analyze(&[]).ok();
     let forgeries = [
-        ("get_leads", "/total", "(get_leads): /total was 77"),
+        ("get_steps", "/total", "(get_steps): /total was 77"),
         ("findings.json", "/findings/0/record_count", "findings.json: /findings/0/record_count was 77"),
     ];
     for (target, pointer, expected) in forgeries {

@@ -114,7 +114,8 @@ fn every_tool_without_required_arguments_answers() {
     let mut client = Client::on(&desk);
     let tools = client.request("tools/list", json!({}))["tools"].take();
     let plain = tools.as_array().unwrap().iter().filter(|tool| tool["inputSchema"]["required"].is_null());
-    for tool in plain.filter(|tool| tool["annotations"]["readOnlyHint"] == true) {
+    // `trace` needs one of two arguments.
+    for tool in plain.filter(|tool| tool["annotations"]["readOnlyHint"] == true && tool["name"] != "trace") {
         let reply = client.call(tool["name"].as_str().unwrap(), json!({}));
         assert!(reply["error"].is_null(), "{}: {reply}", tool["name"]);
     }

@@ -1,10 +1,10 @@
 //! The analyses' clear signals as signs.
 
-use dart_core::Level;
+use dart_core::{Level, Verb};
 use dart_store::{Coverage, Result, Timeline};
 
 use super::{Origin, Sign, Signs};
-use crate::graph::Graph;
+use crate::graph::{Graph, HostId, Key, NodeId};
 use crate::words::quote;
 use crate::{Analysis, Narrowing, Signal, signals_of_each};
 
@@ -65,7 +65,19 @@ impl Signs {
                 Sign::new(Origin::Anomaly, weight, &signal.explanation).showing(tactics, techniques);
             (sign.title, sign.measures) = (Some(title), signal.measures.clone());
             sign.measures.insert("records".into(), signal.count);
-            self.add(sign, signal.refs.iter().filter_map(|reference| graph.find(reference)));
+            let mut nodes: Vec<_> =
+                signal.refs.iter().filter_map(|reference| graph.find(reference)).collect();
+            if let Some(&first) = nodes.first().filter(|_| signal.kind == "dns_tunnel") {
+                nodes.extend(lookups_under(graph, graph.node(first).host, &signal.subject));
+            }
+            self.add(sign, nodes);
         }
     }
+}
+
+/// A signal cites only a few of a tunnel's lookups. The rest must not be told again as another step.
+fn lookups_under(graph: &Graph, host: HostId, site: &str) -> impl Iterator<Item = NodeId> {
+    let suffix = format!(".{site}");
+    let lookups = graph.under(Key::Verb(host, Verb::Resolved)).iter().copied();
+    lookups.filter(move |&id| graph.text(graph.node(id).peer).ends_with(&suffix))
 }

@@ -13,6 +13,8 @@ const DECLARED: [(&str, &str); 15] = [
     (
         "get_incidents",
         "groups.id groups.is_confirmed groups.severity groups.hosts groups.tactics groups.way_in groups.way_in_kind \
+         groups.hops.time groups.hops.from groups.hops.to groups.hops.account groups.hops.way groups.hops.tie \
+         groups.hops.is_confirmed groups.hops.refs \
          groups.trail_ends groups.outline.time groups.outline.host groups.outline.title groups.measures.points \
          groups.measures.signs groups.measures.steps derived.is_complete",
     ),

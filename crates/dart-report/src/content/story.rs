@@ -47,13 +47,13 @@ impl<'f> Story<'f> {
         for &finding in &standing {
             let incident = incident_of(finding);
             let entities = match &finding.traced {
+                // Nothing is to be blocked or reset on a model's or a client's word alone.
+                _ if finding.is_proposal() => Cow::default(),
                 Some(traced) => Cow::from(&traced.entities),
                 None => dart_corr::entities_of(finding.evidence.iter().map(|cited| &cited.record))?.into(),
             };
             let is_confirmed = incident.map_or(is_confirmed(&finding), |id| confirmed.contains(id));
-            // Nothing is to be blocked or reset on a model's or a client's word alone.
-            let is_told = !finding.is_proposal()
-                && (finding.is_serious() || incident.is_some_and(|id| alerted.contains(id)));
+            let is_told = finding.is_serious() || incident.is_some_and(|id| alerted.contains(id));
             if is_told { &mut steps } else { &mut others }.push(Step { finding, entities, is_confirmed });
         }
         Ok(Self { standing, serious, rejected: those(Finding::is_rejected), steps, others })
