@@ -56,7 +56,9 @@ class ReportTest(BrowserTest):
         nodes = [node for column in report["diagram"]["columns"] for node in column["nodes"]]
         drawn = page.locator("#summary .graph a")
         expect(drawn).to_have_count(len(nodes))
-        widths = "links => links.map(a => ['text', 'rect'].map(part => a.querySelector(part).getBBox().width))"
+        widths = (
+            "links => links.map(a => ['text', 'rect'].map(part => a.querySelector(part).getBBox().width))"
+        )
         self.assertEqual([pair for pair in drawn.evaluate_all(widths) if pair[0] > pair[1]], [])
         drawn.last.click()
         expect(page.locator(f"#{nodes[-1]['finding']}[open]")).to_be_in_viewport()
