@@ -110,8 +110,9 @@ impl Ledger {
         if let Some(known) = self.kept.findings.iter().find(repeats) {
             return refuse(format!("this repeats {}", known.id));
         }
-        self.kept.findings.push(finding.clone());
-        self.rank();
+        let place = self.kept.findings.partition_point(|known| rank_of(known) < rank_of(&finding));
+        self.kept.findings.insert(place, finding.clone());
+
         Ok(finding)
     }
 
@@ -215,10 +216,7 @@ impl Ledger {
     /// No proposal outranks a result that calls for action. Among findings of one severity, the order of
     /// submission is the investigator's ranking.
     fn rank(&mut self) {
-        self.kept.findings.sort_by_cached_key(|finding| {
-            let class = (!finding.stands(), !finding.is_serious(), finding.is_proposal());
-            (class, Reverse(finding.severity), finding.id.len(), finding.id.clone())
-        });
+        self.kept.findings.sort_by(|one, other| rank_of(one).cmp(&rank_of(other)));
     }
 
     pub fn note_hypothesis(&mut self, chain: &Chain, note: HypothesisNote) -> Result<Hypothesis> {
@@ -314,4 +312,9 @@ fn grounded<'t>(
     let grounds = Grounds::of(results, chain, citations)?;
     grounds.bear_out(prose, &[])?;
     Ok(grounds.cited)
+}
+
+fn rank_of(finding: &Finding) -> impl Ord {
+    let class = (!finding.stands(), !finding.is_serious(), finding.is_proposal());
+    (class, Reverse(finding.severity), finding.id.len(), &finding.id)
 }

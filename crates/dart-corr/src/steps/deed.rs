@@ -14,6 +14,8 @@ use crate::{Explanation, Tie};
 
 /// A program that was given this many different commands gets a step of its own.
 const COMMANDS_OF_ONE_PROGRAM: usize = 3;
+/// Past this many programs, servers or sources of one incident on one host, the rest share their steps.
+const MAX_STEPS_ALIKE: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Deed {
@@ -37,6 +39,19 @@ pub(super) enum Deed {
     /// A program that the intruder brought.
     Tool(Sym),
     Other(Verb),
+}
+
+impl Deed {
+    /// The same deed, whatever its program or other end.
+    fn of_any(&self) -> Option<Self> {
+        match *self {
+            Self::Tool(_) => Some(Self::Tool(Sym::NONE)),
+            Self::Server(_) => Some(Self::Server(Sym::NONE)),
+            Self::Failures(_) => Some(Self::Failures(Sym::NONE)),
+            Self::Requests(_, effect) => Some(Self::Requests(Sym::NONE, effect)),
+            _ => None,
+        }
+    }
 }
 
 /// Facts fold only within one host and one incident, and never with those that were cleared or only lie beside it.
@@ -63,7 +78,18 @@ pub(super) fn fold(judged: &Judged<'_>, ids: impl Iterator<Item = NodeId>) -> Ve
     groups.sort_by_key(|(_, nodes)| {
         std::cmp::Reverse(judged.signs.on(nodes[0]).map(|sign| (sign.is_strong(), sign.is_own, sign.weight)))
     });
+    let mut counts = Map::<_, usize>::default();
     for (mut fold, nodes) in groups {
+        if let Some(shared) = fold.deed.of_any() {
+            let count = counts
+                .entry((fold.piece, fold.host, fold.is_member, std::mem::discriminant(&shared)))
+                .or_default();
+            *count += 1;
+            if *count > MAX_STEPS_ALIKE {
+                fold.deed = shared;
+            }
+        }
+
         let commands: BTreeSet<_> =
             nodes.iter().map(|&id| judged.graph.node(id).get(Slot::Command)).collect();
         if matches!(fold.deed, Deed::Commands(_)) && commands.len() < COMMANDS_OF_ONE_PROGRAM {
