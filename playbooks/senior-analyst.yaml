@@ -94,7 +94,7 @@ phases:
     name: Timeline reconstruction
     steps:
       - call: get_steps
-        with: {method: "{{ method }}", limit: 1000}
+        with: {method: "{{ method }}", low_up_to: "{{ [most_findings, 1000] | max }}", limit: 1000}
         every_page: true
         as: traced
         why: Follow the intruder forward through sessions, processes, files, accounts and hosts.

@@ -44,6 +44,9 @@ pub(crate) struct Sealed {
     pub(crate) folder: PathBuf,
     pub(crate) summary: Summary,
     pub(crate) conclusions: Conclusions,
+    /// Knows the secrets in the conclusions.
+    pub(crate) masker: Masker,
+
     pub(crate) head: String,
     /// The newest page, which may lie in an addendum.
     pub(crate) report: PathBuf,
@@ -54,6 +57,7 @@ impl Sealed {
         let (run, origin) = verified(Some(folder))?;
         let (summary, conclusions) = (run.read(Summary::FILE)?, run.conclusions()?);
         Ok(Self {
+            masker: Masker::from_json(&run.read(Conclusions::FILE)?),
             folder: folder.to_owned(),
             summary,
             conclusions,
@@ -189,18 +193,23 @@ impl OpenRun {
             let hashed = case.files_at_hand().filter(|file| file.sha256.is_some()).count();
             chain.append("evidence.rehash", json!({}), Outcome::Ok, &json!({ "unchanged_files": hashed }))?;
         }
-        if !is_as_before {
+        let store = || -> Result<_> {
             chain.write_json(Conclusions::FILE, &conclusions)?;
             chain.write_json(Summary::FILE, &summary)?;
-            let mut answers = json!(Answers::of(case, &conclusions, &summary)?);
-            Masker::from_json(&json!(conclusions)).mask_json(&mut answers);
+            Ok(json!(Answers::of(case, &conclusions, &summary)?))
+        };
+        // Each goes through all the findings' records, which can be tens of megabytes.
+        let (answers, masker) =
+            rayon::join(|| (!is_as_before).then(store), || Masker::from_json(&json!(conclusions)));
+        if let Some(mut answers) = answers.transpose()? {
+            masker.mask_json(&mut answers);
             chain.write_json(Answers::FILE, &answers)?;
-            Report::of(&Run::open(Some(&self.folder))?, case)?.write_into(chain.folder())?;
+            Report::masked_by(&masker, &Run::open(Some(&self.folder))?, case)?.write_into(chain.folder())?;
         }
         dart_case::discard_checkpoints(chain.folder())?;
         let head = chain.seal()?;
         let report = newest_page(&Run::open(Some(&self.folder))?);
-        Ok(Sealed { head, folder: self.folder, summary, conclusions, report })
+        Ok(Sealed { head, folder: self.folder, summary, conclusions, masker, report })
     }
 }
 

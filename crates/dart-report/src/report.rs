@@ -75,7 +75,14 @@ impl Report {
     /// Gathers the report from a run whose findings and summary are written, and masks its secrets. The run need
     /// not be sealed.
     pub fn of(run: &Run, case: &Case) -> Result<Self> {
-        Ok(Self::masked(serde_json::to_value(Self::with_secrets(run, case)?)?, run)?.with_short_rows())
+        Self::masked_by(&Masker::from_json(&run.read(Conclusions::FILE)?), run, case)
+    }
+
+    /// The same, for a caller that already has the masker of the run's conclusions.
+    pub fn masked_by(masker: &Masker, run: &Run, case: &Case) -> Result<Self> {
+        let mut content = serde_json::to_value(Self::with_secrets(run, case)?)?;
+        masker.mask_json(&mut content);
+        Ok(serde_json::from_value::<Self>(content)?.with_short_rows())
     }
 
     /// This comes after masking, since a cut can remove the words that show a secret to be one.

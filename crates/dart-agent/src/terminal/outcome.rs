@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use dart_audit::{Conclusions, Severity};
-use dart_core::{Masker, printable, printable_json};
+use dart_core::{printable, printable_json};
 use dart_report::Verdict;
 use serde_json::json;
 
@@ -17,7 +17,9 @@ const MOST_FINDINGS_SHOWN: usize = 10;
 const MOST_SPOTS_SHOWN: usize = 8;
 const PLAIN: Style = Style::new();
 
-pub(crate) fn show_outcome(Sealed { folder, summary, conclusions, head, report }: &Sealed) -> io::Result<()> {
+pub(crate) fn show_outcome(
+    Sealed { folder, summary, conclusions, masker, head, report }: &Sealed,
+) -> io::Result<()> {
     tell(PLAIN, "");
     let mut lines = vec![verdict(summary)];
     if Voice::current() != Some(Voice::Quiet) {
@@ -39,7 +41,6 @@ pub(crate) fn show_outcome(Sealed { folder, summary, conclusions, head, report }
         (PLAIN, format!("Next: dart-audit {next} {}", as_argument(&folder.to_string_lossy()))),
     ]);
     let mut out = anstream::stdout();
-    let masker = Masker::from_json(&json!(conclusions));
     lines
         .iter()
         .try_for_each(|(style, line)| writeln!(out, "{style}{}{style:#}", printable(&masker.mask(line))))
@@ -47,7 +48,7 @@ pub(crate) fn show_outcome(Sealed { folder, summary, conclusions, head, report }
 
 /// `summary.json` on one line, with where the run is and its standing findings.
 pub(crate) fn show_outcome_as_json(
-    Sealed { folder, summary, conclusions, head, report }: &Sealed,
+    Sealed { folder, summary, conclusions, masker, head, report }: &Sealed,
 ) -> io::Result<()> {
     let findings = conclusions.findings.iter().filter(|finding| finding.stands()).map(|finding| {
         json!({
@@ -58,7 +59,7 @@ pub(crate) fn show_outcome_as_json(
     });
     let mut outcome = serde_json::to_value(summary)?;
     outcome["findings"] = findings.collect();
-    Masker::from_json(&json!(conclusions)).mask_json(&mut outcome);
+    masker.mask_json(&mut outcome);
     outcome["run"] = folder.to_string_lossy().into();
     outcome["report"] = report.to_string_lossy().into();
     outcome["head"] = head.as_str().into();

@@ -13,6 +13,9 @@ pub use entities::entities_of;
 pub(crate) use rank::is_entry;
 
 use self::deed::{Deed, Fold};
+
+use rayon::prelude::*;
+
 use crate::graph::NodeId;
 use crate::investigation::Judged;
 use crate::{Explanation, Tie};
@@ -74,7 +77,7 @@ pub(crate) fn steps(judged: &Judged<'_>) -> Vec<Step> {
         signed.chain(judged.pieces.iter().flat_map(|piece| piece.nodes.iter().copied())).collect();
     let groups: Vec<_> =
         deed::fold(judged, ids.into_iter()).into_iter().flat_map(|group| split(judged, group)).collect();
-    let mut steps: Vec<_> = groups.iter().map(|group| tell::step(judged, group)).collect();
+    let mut steps: Vec<_> = groups.par_iter().map(|group| tell::step(judged, group)).collect();
     rank::mark_starts(judged, &groups, &mut steps);
     steps.sort_by_cached_key(|step| {
         (Reverse((step.severity, step.is_reported, step.score)), step.first_seen, step.refs.first().cloned())

@@ -63,6 +63,8 @@ struct Steps {
     incident: Option<String>,
     /// Only those with one of these ATT&CK tactics.
     tactic: Many<String>,
+    /// Leaves out the `low` steps past this place in the list. Graver ones are always given.
+    low_up_to: Option<usize>,
     method: Method,
 }
 
@@ -129,7 +131,7 @@ fn outline(all: &Investigation, incident: &Incident, steps: &[&Step]) -> Group {
     }
 }
 
-fn steps(case: &Case, Steps { incident, tactic, method }: Steps, page: Page) -> Result<Found> {
+fn steps(case: &Case, Steps { incident, tactic, low_up_to, method }: Steps, page: Page) -> Result<Found> {
     let all = case.investigation(&method)?;
     if let Some(unknown) = incident.as_ref().filter(|id| all.incidents.iter().all(|it| it.id != **id)) {
         return Err(ToolError::Refused(format!(
@@ -140,7 +142,9 @@ fn steps(case: &Case, Steps { incident, tactic, method }: Steps, page: Page) -> 
         (incident.is_none() || step.traced.incident == incident)
             && (tactic.is_empty() || step.tactics.iter().any(|own| tactic.contains(own)))
     };
-    let steps: Vec<_> = all.steps.iter().filter(|step| step.is_reported).filter(is_wanted).collect();
+    let mut steps: Vec<_> = all.steps.iter().filter(|step| step.is_reported).filter(is_wanted).collect();
+    let serious = steps.partition_point(|step| step.severity > dart_core::Level::Low);
+    steps.truncate(low_up_to.map_or(usize::MAX, |most| most.max(serious)));
     Ok(found(case, &all, steps.len(), groups_of(case, &all, page.of(steps.iter().copied()))))
 }
 
