@@ -129,10 +129,43 @@ pub(crate) fn stage_of(graph: &Graph, node: &Node) -> Option<&'static str> {
                     "discovery"
                 }
                 () if graph.servers_of(node).next().is_some() => "command-and-control",
-                () if graph.files_of(node).any(|file| is_archive(graph.text(file))) => "collection",
+                () if graph.files_of(node).any(|file| is_archive(graph.text(file))) && !unpacks(command) => {
+                    "collection"
+                }
                 () => "execution",
             }
         }
         _ => return None,
     })
+}
+
+/// Whether a command takes files out of an archive, which collects nothing.
+fn unpacks(command: &str) -> bool {
+    let is_order = |word: &str| {
+        let flags = word.trim_start_matches('-');
+        ["e", "x", "extract", "expand-archive", "unzip", "unrar", "gunzip"].contains(&flags)
+            || flags.len() <= 5 && flags.contains('x') && flags.chars().all(|flag| "xzjvf".contains(flag))
+    };
+    // Later words are files, and `-x` among them leaves some out.
+    let command = command.to_lowercase();
+    let arguments =
+        command.strip_prefix('"').and_then(|rest| rest.split_once('"')).map_or(&*command, |(_, rest)| rest);
+    arguments.split_whitespace().take(2).any(is_order)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unpacks;
+
+    #[test]
+    fn unpacking_an_archive_is_told_from_packing_one() {
+        let commands = [
+            "7z.exe e -pa tools.7z",
+            "tar -xzf a.tgz",
+            "Expand-Archive a.zip",
+            "tar -czf a.tgz x",
+            "zip -r a.zip . -x b",
+        ];
+        assert_eq!(commands.map(unpacks), [true, true, true, false, false]);
+    }
 }

@@ -228,6 +228,8 @@ fn files(graph: &Graph, node: &Node, found: &mut Vec<Entity>) {
         let is_foreign = info.place == Place::Foreign && info.kind != ProgramKind::Collector;
         let is_tool = is_runnable(path) || is_program || is_archive(path) || info.is_staging;
         let (role, usage) = match node.verb {
+            // Antivirus also reports whole command lines.
+            Verb::Detected if path.to_lowercase().contains(".exe ") => continue,
             Verb::Installed
                 if is_foreign
                     || is_program

@@ -214,7 +214,8 @@ pub(super) fn mark_starts(judged: &Judged<'_>, groups: &[Group], steps: &mut [St
         let first_act = own.iter().find(is_act).map_or(i64::MAX, |&at| began(at) + SLACK_SECONDS);
         let comes_in = |&at: &usize| {
             let is_entry = nodes(at).any(|it| is_entry(graph, it))
-                || steps[at].tactics.first().is_some_and(|it| it == "initial-access");
+                // On any other host, what a rule calls a way in is where the intruder went next.
+                || steps[at].tactics.first().is_some_and(|it| it == "initial-access") && groups[at].fold.host == groups[own[0]].fold.host;
             is_entry && began(at) <= first_act
         };
         let ways_in: Vec<_> = own.iter().copied().filter(comes_in).collect();
