@@ -72,6 +72,18 @@ fn a_tunnel_is_one_finding_and_other_lookups_are_none() {
             .concat();
     let desk = Desk::with_lines("dns.log", [innocent, encoded_lookups("t.relay.co.uk", "A")].concat());
     assert_eq!(desk.alerts(&[]), ["Data was sent in DNS lookups under “relay.co.uk”"]);
+    let many = (0..300).map(|round| {
+        lookup(
+            round,
+            &format!(
+                "{:x}{round:x}.relay.example",
+                (round as u128 + 7).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835)
+            ),
+            "A",
+            "10.1.2.3",
+        )
+    });
+    assert_eq!(Desk::with_lines("dns.log", many).alerts(&[]).len(), 1);
     // A rule sees this kind too.
     assert_eq!(Desk::with_lines("dns.log", encoded_lookups("relay.example", "TXT")).alerts(&[]).len(), 1);
 }

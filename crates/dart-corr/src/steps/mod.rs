@@ -18,6 +18,7 @@ use rayon::prelude::*;
 
 use crate::graph::NodeId;
 use crate::investigation::Judged;
+use crate::seeds::Origin;
 use crate::{Explanation, Tie};
 
 #[derive(Clone, Debug)]
@@ -71,6 +72,12 @@ struct Group {
     nodes: Vec<NodeId>,
 }
 
+impl Group {
+    fn is_anomaly(&self, judged: &Judged<'_>) -> bool {
+        matches!(self.fold.deed, Deed::Sign(sign) if judged.signs.all[sign].origin == Origin::Anomaly)
+    }
+}
+
 pub(crate) fn steps(judged: &Judged<'_>) -> Vec<Step> {
     let signed = judged.signs.iter().map(|(id, _)| id);
     let ids: BTreeSet<_> =
@@ -92,7 +99,8 @@ fn split(judged: &Judged<'_>, group: Group) -> Vec<Group> {
     const MAX_COMMAND_STEPS: usize = 12;
     let graph = judged.graph;
     let is_commands = matches!(group.fold.deed, Deed::Commands(_) | Deed::Discovery | Deed::Tool(_));
-    if !group.fold.is_member {
+    // An anomaly is one finding about one subject, however many names lie under it.
+    if !group.fold.is_member || group.is_anomaly(judged) {
         return vec![group];
     }
     let mut parts = vec![Vec::new()];

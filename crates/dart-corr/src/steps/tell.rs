@@ -30,7 +30,7 @@ pub(super) fn step(judged: &Judged<'_>, group: &Group) -> Step {
     let mut entities = Collector::new(judged, group);
     let mut cited = shown.clone();
     shown.iter().for_each(|&id| _ = entities.add(id));
-    for &id in distinct.iter().filter(|id| !shown.contains(id)) {
+    for &id in distinct.iter().filter(|id| !shown.contains(id) && !group.is_anomaly(judged)) {
         if cited.len() < MAX_CITED && entities.is_telling(id) && entities.add(id) {
             cited.push(id);
         }
