@@ -68,9 +68,12 @@ tuning:
   # Windows' own upkeep
   - rule: 9e3cb244-bdb8-4632-8c90-6079c8f4f16d
     reason: Windows replaces and disables its own update and antivirus tasks, under any spelling of its account.
+    # The log also names the system when a person disables a task, so the other tasks still count.
     except:
       - UserName|expand: '%system_accounts%'
+        TaskName|contains: ['\Windows Defender\', '\WindowsUpdate\', '\UpdateOrchestrator\']
       - UserName|endswith: '$'
+        TaskName|contains: ['\Windows Defender\', '\WindowsUpdate\', '\UpdateOrchestrator\']
   - rule: 7595ba94-cf3b-4471-aa03-4f6baa9e5fad
     reason: Windows replaces and disables its own update and antivirus tasks.
     except:
