@@ -71,9 +71,18 @@ fn built_in_tuning_spares_windows_own_upkeep_and_no_one_else() {
         "a.yml",
         &rule(id, "product: windows, service: taskscheduler", "s: {EventID: 142}, condition: s"),
     )]);
-    let is_hit = |user| {
-        let disabled = event("Microsoft-Windows-TaskScheduler/Operational", 142, &[("UserName", user)]);
+    let is_hit = |task, user| {
+        let disabled = event(
+            "Microsoft-Windows-TaskScheduler/Operational",
+            142,
+            &[("UserName", user), ("TaskName", task)],
+        );
         ids(&rules, &rules.matches(&disabled).hits) == [id]
     };
-    assert_eq!(["System", "Système", r"CORP\WS01$", r"CORP\kim"].map(is_hit), [false, false, false, true]);
+    let users = ["System", "Système", r"CORP\WS01$", r"CORP\kim"];
+    assert_eq!(
+        users.map(|user| is_hit(r"\Microsoft\Windows\WindowsUpdate\Scheduled Start", user)),
+        [false, false, false, true]
+    );
+    assert!(is_hit(r"\Microsoft\Windows\SystemRestore\SR", "System"));
 }
