@@ -57,7 +57,7 @@ doc:
 
 # Rewrites the synthetic evidence, the reference pages and the schemas.
 generated: $(TARGET)/lib/agentic-dart
-	cargo build $(FLAGS) --example case_studies
+	cargo build $(FLAGS) --bins --example case_studies
 	"$(TARGET)/debug/examples/case_studies" case-studies/self-evaluation
 	REWRITE_GENERATED=1 $(WITH_LIBRARY) cargo test $(FLAGS) --test cli generated
 

@@ -86,8 +86,13 @@ fn answers_and_each_kind_of_indicator_reach_the_page_the_sheet_and_stix() {
     desk.write("run/findings.json", conclusions.to_string());
     let run = Run::open(Some(&desk.path("run"))).unwrap();
     let case = Case::open(&run, &desk.path("tmp")).unwrap();
-    let report =
-        Report::new(&run, &case.view().unwrap(), &dart_core::Masker::from_json(&conclusions)).unwrap();
+    let report = Report::new(
+        &run,
+        &run.conclusions().unwrap(),
+        &case.view().unwrap(),
+        &dart_core::Masker::from_json(&conclusions),
+    )
+    .unwrap();
 
     let (page, markdown, mut sheet) = (report.html().unwrap(), report.markdown().unwrap(), Vec::new());
     for shown in [

@@ -88,7 +88,7 @@ pub use dart_audit::{
 };
 pub use dart_core::{
     BlindSpot, Cancellation, DateOrder, Entity, EntityKind, FileEntry, FileStatus, Level, Manifest,
-    MissingItem, Outcome as FileOutcome, StoredRecord, Time, TraceInfo, Zone, sha256_of,
+    MissingItem, Outcome as FileOutcome, StoredFields, StoredRecord, Time, TraceInfo, Zone, sha256_of,
 };
 pub use dart_corr::{Table, TableRow};
 pub use dart_playbook::{Playbook, ProgressEntry};

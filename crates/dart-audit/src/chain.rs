@@ -147,10 +147,15 @@ impl Chain {
     /// Writes one of the segment's own files, and gives its SHA-256.
     pub fn write_json(&self, name: &str, content: &impl Serialize) -> Result<String> {
         let path = self.folder().join(name);
-        let mut bytes = serde_json::to_vec_pretty(content)?;
-        bytes.push(b'\n');
-        private::create_new(&path).and_then(|mut file| file.write_all(&bytes)).at(&path)?;
-        Ok(files::sha256(&bytes))
+        // Findings can be tens of megabytes, so they are not held as text.
+        let write = |file| {
+            let mut file = std::io::BufWriter::with_capacity(1 << 16, file);
+            serde_json::to_writer_pretty(&mut file, content)?;
+            file.write_all(b"\n")?;
+            file.flush()
+        };
+        private::create_new(&path).and_then(write).at(&path)?;
+        files::sha256_of_file(&path)
     }
 
     /// Links the next entry to the script with this audit id.

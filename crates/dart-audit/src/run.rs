@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -90,9 +91,17 @@ impl Run {
     pub fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let damaged = |error| AuditError::Damaged(format!("{}: {error}", path.display()));
-        let content: Value = serde_json::from_slice(&fs::read(path).at(path)?).map_err(damaged)?;
-        refuse_newer(&name, content["format"].as_u64().unwrap_or_default())?;
-        serde_json::from_value(content).map_err(damaged)
+        let bytes = fs::read(path).at(path)?;
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+        // This release's files state it first, which spares a large one from being parsed twice.
+        let mut start = bytes.iter().copied().filter(|byte| !byte.is_ascii_whitespace());
+        if !format!(r#"{{"format":{FORMAT},"#).bytes().all(|byte| start.next() == Some(byte)) {
+            refuse_newer(&name, serde_json::from_slice(&bytes).map_or(0, |Versioned { format }| format))?;
+        }
+        serde_json::from_slice(&bytes).map_err(damaged)
     }
 
     /// Visits every entry in order, with the index of its segment. It checks no hash: `verify` does.

@@ -54,6 +54,10 @@ const LINUX: &[ExpectedSource] = &[
 impl Case {
     /// Every place where the evidence, or the way it was read, could hide an intrusion.
     pub fn blind_spots(&self) -> Vec<BlindSpot> {
+        self.reasoning.blind_spots.get_or_init(|| self.find_blind_spots()).clone()
+    }
+
+    fn find_blind_spots(&self) -> Vec<BlindSpot> {
         let mut spots = Vec::from_iter(unread_spot(&self.unread_key_logs()));
         spots.extend(self.rules().tuned.iter().filter_map(TuningEffect::blind_spot));
         spots.extend(absent_spots(&self.manifest().absent));

@@ -59,7 +59,7 @@ impl Case {
 
     /// Sets what the examiner knew and asked beforehand.
     pub fn with_brief(self, brief: Option<Brief>) -> Self {
-        Self { brief, ..self }
+        Self { brief, reasoning: ReasoningCache::default(), ..self }
     }
 
     /// Sets where the rules come from that read the rows of outside programs. Without it, none does.

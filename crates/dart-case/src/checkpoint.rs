@@ -14,6 +14,8 @@ use crate::correlation::CorrelationInputs;
 use crate::error::Result;
 
 const FOLDER: &str = "unfinished";
+/// Raised whenever parts are cut elsewhere, or a checkpoint changes. Another build's parts are then written again.
+const LAYOUT: &str = "2";
 
 /// What reading a batch, or one part of it, gave besides the records.
 #[derive(Default, Serialize, Deserialize)]
@@ -101,15 +103,24 @@ pub fn discard_checkpoints(segment: &Path) -> io::Result<()> {
 impl Checkpoints {
     /// `evidence` is a digest of all that the parts depend on. It must be the one that an earlier attempt read.
     pub(crate) fn open(segment: &Path, evidence: &str) -> Result<Self> {
-        for name in [Run::TIMELINE, Run::FACTS, FOLDER] {
-            private::create_dir_all(&segment.join(name))?;
-        }
+        private::create_dir_all(&segment.join(FOLDER))?;
         let path = segment.join(FOLDER).join("evidence");
         match fs::read_to_string(&path).unwrap_or_default() {
             before if before == evidence => {}
             // No part is begun until the digest is written whole.
             before if before.len() < evidence.len() => fs::write(path, evidence)?,
             _ => return Err(CaseError::OtherEvidence),
+        }
+        let layout = segment.join(FOLDER).join("layout");
+        let is_cut_otherwise = fs::read_to_string(&layout).unwrap_or_default() != LAYOUT;
+        for name in [Run::TIMELINE, Run::FACTS].map(|name| segment.join(name)) {
+            if is_cut_otherwise && name.exists() {
+                fs::remove_dir_all(&name)?;
+            }
+            private::create_dir_all(&name)?;
+        }
+        if is_cut_otherwise {
+            private::write(&layout, LAYOUT)?;
         }
         Ok(Self { segment: segment.to_owned() })
     }

@@ -38,10 +38,11 @@ impl Identity {
             Some(number) => {
                 Self { event: hash((record.text("Channel"), number.as_u64(), number.as_str())), file: None }
             }
-            None => Self {
-                event: hash((record.artifact, serde_json::to_vec(&record.fields_json())?)),
-                file: Some(hash(source)),
-            },
+            None => {
+                let mut json = Vec::new();
+                record.write_fields_json(&mut json)?;
+                Self { event: hash((record.artifact, json)), file: Some(hash(source)) }
+            }
         })
     }
 }
@@ -54,7 +55,8 @@ fn hash(value: impl Hash) -> u64 {
 
 /// In order of time. An event that several copies of a log hold counts once.
 fn unpack(packed: Packed) -> io::Result<Vec<CorrelationInput>> {
-    let mut inputs: Vec<(Identity, CorrelationInput)> = packed.values()?.collect::<io::Result<_>>()?;
+    let mut inputs = Vec::<(Identity, CorrelationInput)>::new();
+    packed.for_each(|json| serde_json::from_str(json).map(|input| inputs.push(input)))?;
     inputs.sort_unstable_by(|(_, a), (_, b)| (a.time, &a.reference).cmp(&(b.time, &b.reference)));
     let mut instant = None;
     let mut seen = HashSet::new();

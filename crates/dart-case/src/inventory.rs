@@ -1,6 +1,7 @@
 //! The inventory of the evidence: each file's hash, format, companions and host.
 
 mod copies;
+mod reading;
 
 use std::collections::{BTreeMap, HashMap, HashSet, btree_map};
 use std::io;
@@ -9,13 +10,16 @@ use std::path::PathBuf;
 
 use dart_core::{
     Cancellation, Cancelled, Entry, EntryKind, Evidence, FileEntry, FileStatus, Host, HostFact, Losses,
-    Manifest, Outcome, Record, RefBuilder, Warning, Zone, ZoneSource, sha256_of,
+    Manifest, Outcome, RefBuilder, Warning, Zone, ZoneSource, sha256_of,
 };
-use dart_parsers::{Parser, Parsers, Sink, Source, Stopped, describe_file};
+use dart_parsers::{Parser, Parsers, Source};
 use rayon::prelude::*;
+pub(crate) use reading::{Block, Receiver};
 
 use crate::recovered::{self, RecoveredFile};
 use crate::{Progress, Stage, clocks, hosts};
+
+const LARGE_FILE_BYTES: u64 = 64 << 20;
 
 /// What the examiner says about how to read the evidence.
 #[derive(Clone, Debug, Default)]
@@ -257,74 +261,6 @@ impl<'e> Inventory<'e> {
         std::iter::once(&file.entry).chain(companions).filter_map(|entry| entry.sha256.as_deref())
     }
 
-    /// Gives the file's records to `take`, and says how it went. Only a failure of `take`, or
-    /// cancellation, is an error.
-    pub(crate) fn read<E: From<Cancelled>>(
-        &self,
-        file: &InventoryFile,
-        slice: Option<Range<u64>>,
-        mut take: impl FnMut(&Record<'_>) -> Result<(), E>,
-    ) -> Result<Outcome, E> {
-        let cancellation = &self.settings.cancellation;
-        cancellation.check()?;
-        let mut failure = None;
-        let provenance = self.evidence.provenance(&file.entry.path);
-        let mut repeats = file.repeats.iter();
-        let mut repeated = 0;
-        let mut take_once = |record: &Record<'_>| {
-            if repeats.next() == Some(&true) {
-                repeated += 1;
-                return Ok(());
-            }
-            if file.recovered.is_none()
-                && (provenance.is_none() || recovered::own_confidence(record).is_none())
-            {
-                return take(record);
-            }
-            let mut record = record.clone();
-            file.recovered.iter().for_each(|file| file.mark(&mut record));
-            provenance.iter().for_each(|known| recovered::add_offset(&mut record, &file.entry.path, known));
-            take(&record)
-        };
-        let outcome = self.read_into(file, slice, &mut |record: &Record<'_>| {
-            // One file can take minutes, so this is checked for each record too.
-            let taken = cancellation.check().map_err(E::from).and_then(|()| take_once(record));
-            taken.map_err(|error| {
-                failure = Some(error);
-                Stopped
-            })
-        });
-        let mut outcome = outcome.unwrap_or_default();
-        outcome.records_read = outcome.records_read.saturating_sub(repeated);
-        outcome.records_incomplete = outcome.records_incomplete.min(outcome.records_read);
-        outcome.records_repeated = repeated;
-        failure.map_or(Ok(outcome), Err)
-    }
-
-    fn read_into(
-        &self,
-        file: &InventoryFile,
-        slice: Option<Range<u64>>,
-        sink: &mut dyn Sink,
-    ) -> Result<Outcome, Stopped> {
-        // The last slice has no end, so that it can tell if the file was cut short.
-        let open_ended =
-            |at: Range<u64>| (at.start, if at.end < file.entry.size { at.end } else { u64::MAX });
-        let source = self.source(file);
-        match (file.plan, &file.entry.sha256) {
-            (Plan::Parse(parser), _) => parser.parse_slice(source, slice.map(open_ended), sink),
-            (Plan::Describe, Some(sha256)) => {
-                let mut outcome =
-                    Outcome { status: FileStatus::Unsupported, ..describe_file(source, sha256, sink)? };
-                outcome
-                    .warnings
-                    .extend(unread_reason(&file.entry).map(|message| Warning { at: None, message }));
-                Ok(outcome)
-            }
-            _ => Ok(file.entry.outcome.clone()),
-        }
-    }
-
     /// `outcomes` are in the order of the files.
     pub(crate) fn into_manifest(self, outcomes: impl IntoIterator<Item = Outcome>) -> Manifest {
         let Losses { damage, absent } = self.evidence.losses();
@@ -409,23 +345,23 @@ fn inspect_file(
         InventoryFile { entry: listed, plan: Plan::Nothing, host: 0, recovered, repeats: Vec::new() };
     let mut facts = Vec::new();
     let mut open = || -> io::Result<()> {
-        let (sha256, size) = evidence.sha256(&entry.path)?;
+        let hash = || evidence.sha256(&entry.path);
+        let examine = || examine(&entry.path, evidence, settings);
+        // Each can take a pass over the file.
+        let (hashed, examined) =
+            if entry.size > LARGE_FILE_BYTES { rayon::join(hash, examine) } else { (hash(), examine()) };
+        let (sha256, size) = hashed?;
         file.entry.sha256 = Some(sha256);
         file.entry.size = size;
-        let parser = settings.parsers.recognise(evidence, &entry.path)?;
-        file.plan = parser.map_or(Plan::Describe, Plan::Parse);
-        if let Some(parser) = parser {
-            file.entry.format = Some(parser.format.to_owned());
-            file.entry.companions = parser.companions(evidence, &entry.path);
-            let host = Host::default();
-            facts = parser.host_facts(Source {
-                files: evidence,
-                path: &entry.path,
-                host: &host,
-                scratch: &settings.scratch,
-                parsers: &settings.parsers,
-            });
-        }
+        file.plan = match examined? {
+            Some((parser, found)) => {
+                file.entry.format = Some(parser.format.to_owned());
+                file.entry.companions = parser.companions(evidence, &entry.path);
+                facts = found;
+                Plan::Parse(parser)
+            }
+            None => Plan::Describe,
+        };
         Ok(())
     };
     let unread = match &entry.kind {
@@ -447,6 +383,17 @@ fn inspect_file(
         file.entry.outcome = Outcome::unread(status, reason);
     }
     (file, facts)
+}
+
+/// The file's parser, if it has one, and what the file says about its host.
+fn examine(
+    path: &str,
+    evidence: &Evidence,
+    settings: &Settings,
+) -> io::Result<Option<(&'static Parser, Vec<HostFact>)>> {
+    let Settings { scratch, parsers, .. } = settings;
+    let source = Source { files: evidence, path, host: &Host::default(), scratch, parsers };
+    Ok(parsers.recognise(evidence, path)?.map(|parser| (parser, parser.host_facts(source))))
 }
 
 /// A zero-filled log is not just an unknown file: someone expects records from it.

@@ -1,8 +1,7 @@
 //! Values that wait compressed until they are needed, since a large case has millions.
 
-use std::io::{self, BufReader};
+use std::io::{self, BufRead, BufReader};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const FASTEST_LEVEL: i32 = 1;
@@ -12,7 +11,7 @@ const MAX_UNCOMPRESSED_BYTES: usize = 4 << 20;
 pub(crate) struct Packed {
     #[serde(skip)]
     uncompressed: Vec<u8>,
-    /// Zstandard frames of JSON.
+    /// Zstandard frames of JSON lines.
     #[serde(serialize_with = "as_hex", deserialize_with = "from_hex")]
     frames: Vec<u8>,
 }
@@ -28,6 +27,12 @@ fn from_hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Er
 impl Packed {
     pub(crate) fn push(&mut self, value: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.uncompressed, value)?;
+        self.push_json("")
+    }
+
+    /// Adds a value that is JSON already, on one line.
+    pub(crate) fn push_json(&mut self, json: &str) -> io::Result<()> {
+        self.uncompressed.extend(json.bytes().chain([b'\n']));
         if self.uncompressed.len() > MAX_UNCOMPRESSED_BYTES { self.pack() } else { Ok(()) }
     }
 
@@ -43,13 +48,17 @@ impl Packed {
         self.frames.extend(other.frames);
     }
 
-    /// Unpacks one value at a time.
-    pub(crate) fn values<T: DeserializeOwned>(&self) -> io::Result<impl Iterator<Item = io::Result<T>>> {
-        let json =
-            (!self.frames.is_empty()).then(|| zstd::Decoder::with_buffer(&self.frames[..])).transpose()?;
-        let values = json
-            .into_iter()
-            .flat_map(|it| serde_json::Deserializer::from_reader(BufReader::new(it)).into_iter());
-        Ok(values.map(|value| Ok(value?)))
+    /// Unpacks one value at a time, as JSON.
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(&str) -> serde_json::Result<()>) -> io::Result<()> {
+        if self.frames.is_empty() {
+            return Ok(());
+        }
+        let mut lines = BufReader::with_capacity(1 << 16, zstd::Decoder::with_buffer(&self.frames[..])?);
+        let mut line = String::new();
+        while lines.read_line(&mut line)? > 0 {
+            visit(line.trim_end())?;
+            line.clear();
+        }
+        Ok(())
     }
 }

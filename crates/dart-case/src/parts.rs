@@ -1,22 +1,23 @@
 //! Reads a batch, matches the rules, and writes its parts of the timeline.
 //!
-//! Most batches give one part. A large file that cannot be sliced gives many: one thread parses it, and hands each
-//! part's records to another. The cuts depend on the records alone, so a part is the same whichever thread writes it.
+//! Most batches give one part. A large text log gives one for each block, which one thread reads and writes. Any other
+//! large file that cannot be sliced is parsed by one thread, which hands each part's records to another. The cuts
+//! depend on the evidence alone, so a part is the same whichever thread writes it.
 
 use std::collections::BTreeMap;
-use std::mem;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-use dart_core::{Level, Outcome, Record};
+use dart_core::{Level, Outcome, Record, RefBuilder};
 use dart_sigma::RuleSet;
 use dart_store::{FactWriter, PartWriter, RecordContext};
+use rayon::prelude::*;
 
 use crate::Progress;
 use crate::batches::FilePiece;
 use crate::checkpoint::{Batch, Checkpoints, PartId};
 use crate::error::Result;
-use crate::inventory::Inventory;
+use crate::inventory::{Block, Inventory, Receiver};
 use crate::record_buffer::RecordBuffer;
 
 /// As [`RecordBuffer::size_of`] counts.
@@ -49,6 +50,70 @@ struct PartFiles {
     batch: Batch,
 }
 
+/// The parts of one batch, while it is read.
+struct Parts<'p, H> {
+    writer: &'p BatchWriter<'p>,
+    /// Takes each part that is full.
+    hand_on: H,
+    id: PartId,
+    /// The part with that id, once it has a record.
+    current: Option<Destination>,
+    bytes: usize,
+    /// The parts that blocks gave.
+    written: Vec<(PartId, Batch)>,
+}
+
+/// Takes the records of one file into the parts of its batch.
+struct FileParts<'f, 'p, H> {
+    parts: &'f mut Parts<'p, H>,
+    file: usize,
+    refs: RefBuilder<'f>,
+}
+
+impl<H: FnMut(PartId, Destination) -> Result<()>> Parts<'_, H> {
+    fn cut(&mut self) -> Result<()> {
+        let Some(full) = self.current.take() else { return Ok(()) };
+        (self.hand_on)(self.id, full)?;
+        self.id = self.id.next();
+        self.bytes = 0;
+        Ok(())
+    }
+}
+
+impl<H: FnMut(PartId, Destination) -> Result<()>> Receiver for FileParts<'_, '_, H> {
+    fn take(&mut self, record: &Record<'_>) -> Result<()> {
+        let Self { parts, file, refs } = self;
+        let writer = parts.writer;
+        if parts.bytes > writer.inventory.part_bytes().unwrap_or(PART_BYTES) {
+            parts.cut()?;
+        }
+        parts.bytes += RecordBuffer::size_of(record);
+        let destination = match &mut parts.current {
+            Some(destination) => destination,
+            none => none.insert(writer.open(parts.id, !parts.id.is_first())?),
+        };
+        writer.add(destination, *file, &refs.next_ref(record), record)
+    }
+
+    fn take_blocks(&mut self, blocks: &mut (dyn Iterator<Item = Block<'_>> + Send)) -> Result<()> {
+        self.parts.cut()?;
+        let (writer, file) = (self.parts.writer, self.file);
+        let write = |(id, block): (PartId, Block<'_>)| {
+            let mut destination = writer.open(id, false)?;
+            let mut refs = writer.inventory.ref_builder(&writer.inventory.files[file]);
+            block.read(&mut |record: &Record<'_>| {
+                writer.add(&mut destination, file, &refs.next_ref(record), record)
+            })?;
+            Ok((id, writer.close(id, destination, None)?))
+        };
+        let ids = std::iter::successors(Some(self.parts.id), |id| Some(id.next()));
+        let written: Vec<_> = ids.zip(blocks).par_bridge().map(write).collect::<Result<_>>()?;
+        self.parts.id = written.iter().map(|(id, _)| id.next()).max().unwrap_or(self.parts.id);
+        self.parts.written.extend(written);
+        Ok(())
+    }
+}
+
 impl<'a> BatchWriter<'a> {
     pub(crate) fn new(
         inventory: &'a Inventory<'a>,
@@ -75,7 +140,7 @@ impl<'a> BatchWriter<'a> {
             }
             Ok(())
         };
-        let last = rayon::in_place_scope(|scope| {
+        let read = rayon::in_place_scope(|scope| {
             self.read(number, pieces, |id, full| {
                 let is_buffered = matches!(full, Destination::Buffer(_));
                 let sender = sender.clone();
@@ -91,59 +156,62 @@ impl<'a> BatchWriter<'a> {
             })
         })?;
         take_written()?;
+        written.extend(read);
         let mut all = Batch::default();
-        written.into_values().chain([last]).for_each(|batch| all.append(batch));
+        written.into_values().for_each(|batch| all.append(batch));
         Ok(all)
     }
 
-    /// Gives each part that is full to `hand_on`, and finishes the last itself.
+    /// Gives each part that is full to `hand_on`, and finishes the others itself.
     fn read(
         &self,
         number: usize,
         pieces: &[FilePiece],
-        mut hand_on: impl FnMut(PartId, Destination) -> Result<()>,
-    ) -> Result<Batch> {
-        let part_bytes = self.inventory.part_bytes().unwrap_or(PART_BYTES);
-        let mut id = PartId::first(number);
-        let mut destination = self.open(id)?;
-        let mut bytes = 0;
+        hand_on: impl FnMut(PartId, Destination) -> Result<()>,
+    ) -> Result<Vec<(PartId, Batch)>> {
+        let id = PartId::first(number);
+        let mut parts = Parts { writer: self, hand_on, id, current: None, bytes: 0, written: Vec::new() };
         let mut outcomes = Vec::new();
         for piece in pieces {
             let file = &self.inventory.files[piece.file];
-            let mut ref_builder = self.inventory.ref_builder(file);
-            let outcome = self.inventory.read(file, piece.slice.clone(), |record| -> Result<()> {
-                if bytes > part_bytes {
-                    hand_on(id, mem::replace(&mut destination, self.open(id.next())?))?;
-                    id = id.next();
-                    bytes = 0;
-                }
-                bytes += RecordBuffer::size_of(record);
-                let reference = ref_builder.next_ref(record);
-                match &mut destination {
-                    Destination::Finished(_) => {}
-                    Destination::Files(files) => self.push(files, piece.file, &reference, record)?,
-                    Destination::Buffer(buffer) => buffer.push(piece.file, &reference, record),
-                }
-                Ok(())
-            })?;
-            outcomes.push(outcome);
+            let refs = self.inventory.ref_builder(file);
+            let mut receiver = FileParts { parts: &mut parts, file: piece.file, refs };
+            outcomes.push(self.inventory.read(file, piece.slice.clone(), &mut receiver)?);
             self.progress.advance(piece.size);
         }
-        self.close(id, destination, Some(outcomes))
+        let Parts { id, current, mut written, .. } = parts;
+        let last = current.map_or_else(|| self.open(id, false), Ok)?;
+        written.push((id, self.close(id, last, Some(outcomes))?));
+        Ok(written)
     }
 
     /// A thread never waits for a buffer. With none free, the other threads are busy, and it writes the part itself.
-    fn open(&self, id: PartId) -> Result<Destination> {
+    fn open(&self, id: PartId, may_buffer: bool) -> Result<Destination> {
         if let Some(batch) = self.checkpoints.finished(id) {
             return Ok(Destination::Finished(batch));
         }
         let one_less = |free: usize| free.checked_sub(1);
-        if !id.is_first()
+        if may_buffer
             && self.free_buffers.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_less).is_ok()
         {
             return Ok(Destination::Buffer(RecordBuffer::default()));
         }
         Ok(Destination::Files(Box::new(self.create(id)?)))
+    }
+
+    fn add(
+        &self,
+        destination: &mut Destination,
+        file: usize,
+        reference: &str,
+        record: &Record<'_>,
+    ) -> Result<()> {
+        match destination {
+            Destination::Finished(_) => {}
+            Destination::Files(files) => self.push(files, file, reference, record)?,
+            Destination::Buffer(buffer) => buffer.push(file, reference, record),
+        }
+        Ok(())
     }
 
     fn create(&self, id: PartId) -> Result<PartFiles> {

@@ -3,7 +3,8 @@
 use std::sync::{Arc, PoisonError};
 
 use dart_audit::MarkedAs;
-use dart_corr::{Graph, GraphBuilder, Inputs, Investigation, MarkedEntity, Method, Processes};
+use dart_core::EntityKind;
+use dart_corr::{Focus, Graph, GraphBuilder, Inputs, Investigation, MarkedEntity, Method, Processes};
 
 use crate::Case;
 use crate::error::Result;
@@ -11,11 +12,31 @@ use crate::reasoning_cache::Prepared;
 
 /// A caller seldom tries more methods than this, and each holds all its steps.
 const MAX_CACHED: usize = 4;
+/// With more than this, the graph leaves out the requests of ordinary visitors.
+const MAX_HELD_REQUESTS: u64 = 50_000;
 
 impl Case {
     /// The case's facts, and what links them.
     pub fn graph(&self) -> Result<&Graph> {
         Ok(&self.prepared()?.graph)
+    }
+
+    /// Gives `ask` a graph that has every fact which names this entity.
+    pub fn about_entity<T>(&self, kind: EntityKind, value: &str, ask: impl FnOnce(&Graph) -> T) -> Result<T> {
+        let prepared = self.prepared()?;
+        if !prepared.graph.may_omit(kind, value) {
+            return Ok(ask(&prepared.graph));
+        }
+        Ok(ask(&self.graph_with(None, self.inputs(prepared), Some((kind, value)))?))
+    }
+
+    /// Gives `ask` a graph that has these records' facts, and all requests of the clients among them.
+    pub fn about_records<T>(&self, refs: &[String], ask: impl FnOnce(&Graph) -> T) -> Result<T> {
+        let prepared = self.prepared()?;
+        if !prepared.graph.omits_requests() || refs.iter().all(|it| prepared.graph.can_trace_from(it)) {
+            return Ok(ask(&prepared.graph));
+        }
+        Ok(ask(&self.graph_with(None, Inputs { picked: refs, ..self.inputs(prepared) }, None)?))
     }
 
     /// The process trees of all hosts.
@@ -43,10 +64,10 @@ impl Case {
     pub fn trace_from(&self, picked: &[String], method: &Method) -> Result<Investigation> {
         let prepared = self.prepared()?;
         let inputs = Inputs { picked, ..self.inputs(prepared) };
-        if picked.iter().all(|reference| prepared.graph.contains(reference)) {
+        if picked.iter().all(|reference| prepared.graph.can_trace_from(reference)) {
             return Ok(Investigation::run(&prepared.graph, inputs, method));
         }
-        Ok(Investigation::run(&self.graph_with(self.facts()?, inputs)?, inputs, method))
+        Ok(Investigation::run(&self.graph_with(self.all_facts()?, inputs, None)?, inputs, method))
     }
 
     fn inputs<'c>(
@@ -76,7 +97,7 @@ impl Case {
         let known = self.brief().map_or(&[][..], |brief| &brief.indicators);
         let sightings = if known.is_empty() { Vec::new() } else { self.timeline().sweep(known)? };
         let (facts, anomalies) =
-            rayon::join(|| self.facts(), || dart_corr::anomalies(self.timeline(), self.coverage()));
+            rayon::join(|| self.all_facts(), || dart_corr::anomalies(self.timeline(), self.coverage()));
         let anomalies = anomalies?;
         let intruders = self.marked(MarkedAs::Intruder);
         let benign = self.marked(MarkedAs::Benign);
@@ -87,8 +108,11 @@ impl Case {
             benign: &benign,
             ..Inputs::default()
         };
-        let graph = self.graph_with(facts?, inputs)?;
-        let file_activity = dart_corr::file_activity(self.timeline())?;
+        let (graph, file_activity) = rayon::join(
+            || self.graph_with(facts?, inputs, None),
+            || dart_corr::file_activity(self.timeline(), self.coverage()),
+        );
+        let (graph, file_activity) = (graph?, file_activity?);
         let prepared = Prepared { graph, anomalies, file_activity, sightings, intruders, benign };
         Ok(self.reasoning.prepared.get_or_init(|| prepared))
     }
@@ -103,16 +127,36 @@ impl Case {
         entities.collect()
     }
 
-    fn facts(&self) -> Result<GraphBuilder> {
-        let mut builder = GraphBuilder::default();
-        for host in &self.manifest().hosts {
-            builder.name_host(host.name.iter().chain(&host.other_names).map(String::as_str));
+    /// Nothing, if there are too many requests to hold.
+    fn all_facts(&self) -> Result<Option<GraphBuilder>> {
+        let web_logs = self.coverage().iter().filter(|held| matches!(&*held.artifact, "access_log" | "iis"));
+        if web_logs.map(|held| held.count).sum::<u64>() > MAX_HELD_REQUESTS {
+            return Ok(None);
         }
+        let mut builder = GraphBuilder::for_hosts(&self.manifest().hosts);
         builder.add_timeline(self.timeline())?;
-        Ok(builder)
+        Ok(Some(builder))
     }
 
-    fn graph_with(&self, mut builder: GraphBuilder, inputs: Inputs<'_>) -> Result<Graph> {
+    fn graph_with(
+        &self,
+        all_facts: Option<GraphBuilder>,
+        inputs: Inputs<'_>,
+        entity: Option<(EntityKind, &str)>,
+    ) -> Result<Graph> {
+        let notable_facts = || {
+            let marked =
+                inputs.intruders.iter().chain(inputs.benign).map(|mark| (mark.kind, mark.value.as_str()));
+            let focus = Focus {
+                rules: &self.rules().matched,
+                patterns: &self.rules().patterns,
+                sightings: inputs.sightings,
+                picked: inputs.refs(),
+                entities: marked.chain(entity).collect(),
+            };
+            GraphBuilder::without_ordinary_requests(&self.manifest().hosts, self.timeline(), &focus)
+        };
+        let mut builder = all_facts.map_or_else(notable_facts, Ok)?;
         builder.add_picked(self.timeline(), &inputs.refs())?;
         let mut graph = builder.build();
         graph.dismiss_benign(inputs.benign);

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use dart_core::BlindSpot;
 use dart_corr::{FileActivity, Graph, Investigation, MarkedEntity, Method, Processes, Signal};
 use dart_store::Sighting;
 
@@ -9,6 +10,8 @@ use dart_store::Sighting;
 pub(crate) struct ReasoningCache {
     pub(crate) prepared: OnceLock<Prepared>,
     pub(crate) processes: OnceLock<Processes>,
+    pub(crate) unread_key_logs: OnceLock<Vec<String>>,
+    pub(crate) blind_spots: OnceLock<Vec<BlindSpot>>,
     /// The latest comes last.
     pub(crate) investigations: Mutex<Vec<(Method, Arc<Investigation>)>>,
 }

@@ -1,8 +1,12 @@
 //! The logs that an intrusion would show in, that the host had, and that could not be read.
 
+use std::collections::HashSet;
+
 use dart_core::{FileEntry, FileStatus, MissingItem};
 
 use crate::Case;
+use crate::recovered::RecoveredFile;
+use crate::repeats::without_drive;
 
 /// How the names of the key event logs begin, in lowercase.
 const EVENT_LOGS: [&str; 7] = [
@@ -41,6 +45,10 @@ const MUCH: u64 = 4;
 impl Case {
     /// While there is any, the evidence cannot show that nothing happened.
     pub fn unread_key_logs(&self) -> Vec<String> {
+        self.reasoning.unread_key_logs.get_or_init(|| self.find_unread_key_logs()).clone()
+    }
+
+    fn find_unread_key_logs(&self) -> Vec<String> {
         let has_security_log = self.coverage().iter().any(|held| held.channel.as_deref() == Some("Security"));
         let is_key = |file: &FileEntry| {
             // An event log that was renamed, and of which nothing could be read, may be the Security log.
@@ -53,14 +61,16 @@ impl Case {
         };
         let files = &self.manifest().files;
         let unknown_logs_are_much = are_unknown_logs_much_of(files);
+        let read: HashSet<_> =
+            files.iter().filter(|it| is_key_log(&it.path) && !is_unread(it)).map(live_path).collect();
+        let is_only_copy = |log: &FileEntry| is_key_log(&log.path) && !read.contains(&live_path(log));
         // What is recovered comes on top of what the host still had, and is often in pieces.
-        let files = files.iter().filter(|file| file.recovered.is_none() || is_only_copy(file, files)).filter(
-            |file| {
+        let files =
+            files.iter().filter(|file| file.recovered.is_none() || is_only_copy(file)).filter(|file| {
                 is_unread(file) && is_key(file)
                     || is_half_read(file)
                     || unknown_logs_are_much && file.outcome.line_shape.is_some()
-            },
-        );
+            });
         let is_unlisted =
             |file: &&FileEntry| file.sha256.is_none() && file.outcome.status == FileStatus::Failed;
         let folders = self.manifest().files.iter().filter(is_unlisted).filter(|it| leads_to_logs(&it.path));
@@ -93,10 +103,11 @@ fn leads_to_logs(path: &str) -> bool {
     path == "/" || endings.any(|ending| LOG_FOLDERS.iter().any(|folder| starts_folder(ending, folder)))
 }
 
-/// Whether a recovered key log is all that there is of that log.
-fn is_only_copy(log: &FileEntry, files: &[FileEntry]) -> bool {
-    let name = |file: &FileEntry| file.path.rsplit('/').next().unwrap_or_default().to_lowercase();
-    is_key_log(&log.path) && !files.iter().any(|other| !is_unread(other) && name(other) == name(log))
+/// Where on which host a file lies, or would lie if it were live. The copies of one log have it in common.
+fn live_path(file: &FileEntry) -> String {
+    let recovered =
+        file.recovered.as_ref().and_then(|how| RecoveredFile::new(&file.path, Some(how), &|_| true));
+    without_drive(recovered.as_ref().map_or(&file.path, |it| &it.live_path))
 }
 
 /// Whether much of the file's records lack what facts and rules need. Whatever its name, it was handed over to be read.

@@ -38,7 +38,9 @@ impl Locator {
 
 impl fmt::Display for Locator {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}", self.unit, self.position)
+        [&self.unit, " ", itoa::Buffer::new().format(self.position)]
+            .into_iter()
+            .try_for_each(|part| out.write_str(part))
     }
 }
 
@@ -85,6 +87,7 @@ pub enum Value<'a> {
 
 impl Value<'_> {
     /// The text, if it is text.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -247,11 +250,13 @@ impl<'a> Record<'a> {
     }
 
     /// The value of the field with this name.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&Value<'a>> {
         self.fields.iter().find(|(field, _)| field == name).map(|(_, value)| value)
     }
 
     /// The value of the field with this name, if it is text.
+    #[inline]
     pub fn text(&self, name: &str) -> Option<&str> {
         self.get(name)?.as_str()
     }
@@ -266,6 +271,11 @@ impl<'a> Record<'a> {
         }
         Fields(&self.fields)
     }
+
+    /// Appends the text of [`Self::fields_json`], several times as fast as `serde_json` would.
+    pub fn write_fields_json(&self, json: &mut Vec<u8>) -> std::io::Result<()> {
+        Ok(sonic_rs::to_writer(json, &self.fields_json())?)
+    }
 }
 
 #[cfg(test)]
@@ -278,6 +288,26 @@ mod tests {
             Record::new("test", Locator::line(1)).with("small", 7u64).with("large", (1u64 << 53) + 1);
         let json = serde_json::to_string(&record.fields_json()).unwrap();
         assert_eq!(json, r#"{"small":7,"large":"9007199254740993"}"#);
+    }
+
+    #[test]
+    fn the_quick_json_is_the_plain_one() {
+        let every_byte: String = (0..=0x2ff).filter_map(char::from_u32).collect();
+        let floats = vec![0.1, -0.0, 1e-7, 1.0, 123_456.789e9, f64::NAN, f64::INFINITY];
+        for length in 0..80 {
+            let text: String = every_byte.chars().skip(length).take(2 * length).collect();
+            let record = Record::new("test", Locator::line(1))
+                .with(&text, &text)
+                .with("numbers", vec![i64::MIN, -1, 0])
+                .with("floats", floats.clone())
+                .with("time", Time::from_unix(1, 100).unwrap());
+            let mut json = Vec::new();
+            record.write_fields_json(&mut json).unwrap();
+            assert_eq!(
+                String::from_utf8(json).unwrap(),
+                serde_json::to_string(&record.fields_json()).unwrap()
+            );
+        }
     }
 
     #[test]

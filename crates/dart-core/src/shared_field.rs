@@ -1,6 +1,6 @@
 //! The fields that records of different artifacts have in common, so that they can be joined.
 
-use crate::Record;
+use crate::{IndexedRecord, Record};
 
 /// The field of an exported Windows event that lists what the event had and the export lacks. `*` stands for any field.
 /// Rules treat those as unknown, and not as empty.
@@ -66,6 +66,19 @@ impl Record<'_> {
 
     /// The values of [`SharedField::ALL`], in that order.
     pub fn shared_fields(&self) -> [Option<&str>; 7] {
+        IndexedRecord::new(self).shared_fields()
+    }
+}
+
+impl<'r> IndexedRecord<'r> {
+    /// As [`Record::event_id`].
+    #[inline]
+    pub fn event_id(&self) -> Option<u32> {
+        u32::try_from(self.get("EventID")?.as_u64()?).ok()
+    }
+
+    /// As [`Record::shared_fields`].
+    pub fn shared_fields(&self) -> [Option<&'r str>; 7] {
         if self.event_id().is_none() {
             return SharedField::ALL.map(|shared| self.text(shared.name()));
         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Host, Record, Time};
+use crate::{Host, Record, StoredFields, Time};
 
 /// A record as users and the validator see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct StoredRecord {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<String>,
     /// Its values, as a JSON object.
-    pub fields: serde_json::Value,
+    pub fields: StoredFields,
 }
 
 impl StoredRecord {
@@ -74,8 +74,30 @@ impl<'s> RefBuilder<'s> {
         self.source
     }
 
-    /// Call this once for every record of the file, in the order they were emitted.
+    /// Gives the ref of the file's next record. Every record must come here or to [`Self::skip`], in the order that
+    /// they were emitted.
     pub fn next_ref(&mut self, record: &Record<'_>) -> String {
+        const MIN_DIGITS: u32 = 10;
+        let (prefix, row) = self.advance(record);
+        let position = record.locator.position;
+        // This runs for every record, and `format!` takes several times as long.
+        let digits = (0..position.checked_ilog(16).map_or(0, |log| log + 1).max(MIN_DIGITS)).rev();
+        let mut reference = String::with_capacity(prefix.len() + 16);
+        reference.extend([prefix, "-"]);
+        reference.extend(
+            digits.map(|digit| char::from(b"0123456789abcdef"[(position >> (4 * digit)) as usize % 16])),
+        );
+        reference.extend(["-", itoa::Buffer::new().format(row)]);
+        reference
+    }
+
+    /// Counts a record whose ref is not needed.
+    pub fn skip(&mut self, record: &Record<'_>) {
+        self.advance(record);
+    }
+
+    /// The record's series and row.
+    fn advance(&mut self, record: &Record<'_>) -> (&str, u32) {
         let artifact = record.artifact;
         let unit = &record.locator.unit;
         let position = record.locator.position;
@@ -97,13 +119,42 @@ impl<'s> RefBuilder<'s> {
             _ => 0,
         };
         series.last = Some((position, row));
-        format!("{}-{position:010x}-{row}", series.prefix)
+        (&series.prefix, row)
     }
 
     /// The stored form of the file's next record.
     pub fn store(&mut self, record: &Record<'_>, host: &Host) -> serde_json::Result<StoredRecord> {
         let reference = self.next_ref(record);
         self.stored(reference, record, host)
+    }
+
+    /// The JSON of [`Self::stored`], without building it first.
+    pub fn json(&self, reference: &str, record: &Record<'_>, host: &Host) -> std::io::Result<String> {
+        #[derive(Serialize)]
+        struct Borrowed<'b, F> {
+            #[serde(rename = "ref")]
+            reference: &'b str,
+            artifact: &'b str,
+            source: &'b str,
+            locator: String,
+            host: Option<&'b str>,
+            time: Option<Time>,
+            time_kind: &'b str,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            assumed: Vec<&'b str>,
+            fields: F,
+        }
+        Ok(sonic_rs::to_string(&Borrowed {
+            reference,
+            artifact: record.artifact,
+            source: self.source,
+            locator: record.locator.to_string(),
+            host: host.name_for(record),
+            time: record.time,
+            time_kind: record.time_kind,
+            assumed: record.assumed.labels().collect(),
+            fields: record.fields_json(),
+        })?)
     }
 
     /// The stored form of a record that already has its ref.
@@ -122,7 +173,7 @@ impl<'s> RefBuilder<'s> {
             time: record.time,
             time_kind: record.time_kind.to_owned(),
             assumed: record.assumed.labels().map(str::to_owned).collect(),
-            fields: serde_json::to_value(record.fields_json())?,
+            fields: serde_json::to_value(record.fields_json())?.into(),
         })
     }
 }
@@ -148,12 +199,28 @@ mod tests {
     }
 
     #[test]
+    fn a_records_json_is_that_of_its_stored_form() {
+        let plain = Record::new("log", Locator::line(3));
+        let assumed = crate::Assumed { zone: true, year: true, ..Default::default() };
+        let full = plain.clone().at(Time::from_unix(5, 0), "logged").assuming(assumed).with("a", "\"é\n");
+        for record in [plain, Record { host: Some("pc".into()), ..full }] {
+            let refs = RefBuilder::new("a/log", ["11"]);
+            let stored = refs.stored("r".into(), &record, &Host::default()).unwrap();
+            assert_eq!(
+                refs.json("r", &record, &Host::default()).unwrap(),
+                serde_json::to_string(&stored).unwrap()
+            );
+        }
+    }
+
+    #[test]
     fn rows_from_one_source_record_are_numbered() {
         let mut ref_builder = RefBuilder::new("log", ["11"]);
-        let refs = [16, 16, 32].map(|at| ref_builder.next_ref(&Record::new("evtx", Locator::offset(at))));
+        let refs =
+            [16, 16, 0, u64::MAX].map(|at| ref_builder.next_ref(&Record::new("evtx", Locator::offset(at))));
         assert_eq!(
             refs.map(|text| text[16..].to_owned()),
-            ["-0000000010-0", "-0000000010-1", "-0000000020-0"]
+            ["-0000000010-0", "-0000000010-1", "-0000000000-0", "-ffffffffffffffff-0"]
         );
     }
 }

@@ -146,7 +146,7 @@ impl Graph {
     /// Whether most of a server's requests come from this one inside address, which then speaks for every visitor.
     pub(crate) fn is_proxy(&self, request: &Node) -> bool {
         const MIN_REQUESTS: usize = 100;
-        let all = self.ids(Key::Verb(request.host, Verb::Requested)).len();
+        let all = self.request_count(request.host, None);
         request.verb == Verb::Requested
             && !self.is_public(request.peer)
             && self.ids(Key::Peer(request.peer)).len() * 2 > all.max(MIN_REQUESTS)

@@ -99,7 +99,7 @@ pub use method::{ExplanationKind, Method, SeedKind};
 pub use movement::{Entry, Hop, Movement, Path, Route, Routes, Stop};
 pub use pointer::Pointer;
 pub use profile::{Episode, HostRole, Profile};
-pub use seeds::{CorrelationHit, MarkedEntity, RuleInfo, anomalies};
+pub use seeds::{CorrelationHit, Focus, MarkedEntity, RuleInfo, anomalies};
 pub use sentences::{quote, quote_within};
 pub use steps::{Step, entities_of};
 pub use tables::{Table, TableRow};

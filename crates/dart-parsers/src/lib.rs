@@ -98,8 +98,8 @@ mod wrappers;
 
 pub use file::{FILE, describe_file};
 pub use framework::{
-    Artifact, Input, Line, Lines, MessageParsers, Output, ParseError, Parser, Probe, Sink, Source, Stopped,
-    Tested, without_compression_suffix,
+    Artifact, Block, Input, Line, Lines, MessageParsers, Output, ParseError, Parser, Probe, Sink, Source,
+    Stopped, Tested, without_compression_suffix,
 };
 pub use layout::{Layout, LayoutError};
 pub use parsers::{AddParserError, Parsers};

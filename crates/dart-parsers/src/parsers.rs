@@ -20,6 +20,8 @@ const RESERVED_ARTIFACTS: [&str; 3] = [FILE.name, "memory", "program_row"];
 fn built_in() -> Vec<&'static Parser> {
     [
         vec![&custom::PARSER],
+        // A host has hundreds of these, whose heads the next parsers would decode as text.
+        vec![&events::evtx::PARSER],
         cloud::parsers(),
         events::parsers(),
         vec![&registry::PARSER],
@@ -59,17 +61,27 @@ pub enum AddParserError {
 pub struct Parsers {
     /// The added parsers, then the built-in ones.
     all: Arc<[&'static Parser]>,
+    /// Those of them that take messages. Every line of a wrapper is offered to each.
+    takers: Arc<[Taker]>,
     added_count: usize,
     layouts: Arc<[Layout]>,
 }
 
 impl Default for Parsers {
     fn default() -> Self {
-        Self { all: built_in().into(), added_count: 0, layouts: Arc::default() }
+        Self::new(built_in(), 0, Arc::default())
     }
 }
 
+/// A format, and whether a message is of it.
+type Taker = (&'static str, fn(&str) -> bool);
+
 impl Parsers {
+    fn new(all: Vec<&'static Parser>, added_count: usize, layouts: Arc<[Layout]>) -> Self {
+        let takers = all.iter().filter_map(|parser| Some((parser.format, parser.takes_message?))).collect();
+        Self { all: all.into(), takers, added_count, layouts }
+    }
+
     /// This set with one more parser, which is tried after those added earlier and before the built-in ones.
     ///
     /// # Errors
@@ -91,7 +103,7 @@ impl Parsers {
         }
         let mut all = self.all.to_vec();
         all.insert(self.added_count, parser);
-        Ok(Self { all: all.into(), added_count: self.added_count + 1, layouts: Arc::clone(&self.layouts) })
+        Ok(Self::new(all, self.added_count + 1, Arc::clone(&self.layouts)))
     }
 
     /// This set with these layouts, in place of any that it had. They are tried in order, before the built-in parsers.
@@ -134,10 +146,10 @@ impl MessageParsers for Parsers {
         if except != Some(custom::PARSER.format) && self.layouts.iter().any(takes) {
             return Some(custom::PARSER.format);
         }
-        let taker = self.all.iter().find(|parser| {
-            parser.takes_message.is_some_and(|takes| Some(parser.format) != except && takes(message))
-        });
-        taker.map(|parser| parser.format)
+        self.takers
+            .iter()
+            .find(|(format, takes)| Some(*format) != except && takes(message))
+            .map(|(format, _)| *format)
     }
 
     fn layouts(&self) -> &[Layout] {

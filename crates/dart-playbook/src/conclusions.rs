@@ -26,7 +26,7 @@ pub(crate) struct Draft {
 #[derive(Default)]
 struct PassedTests {
     statements: Vec<String>,
-    cited: Vec<Value>,
+    cited: Vec<minijinja::Value>,
 }
 
 impl PassedTests {
@@ -58,7 +58,7 @@ pub(crate) fn hypothesis(context: &mut Context<'_>, hypothesis: &Hypothesis) -> 
     let reasons_against = against.statements.iter().map(|statement| format!("Against: {statement}"));
     let reasons: Vec<_> = reasons_for.chain(reasons_against).collect();
     let replaces = match &hypothesis.replaces {
-        Some(withdrawn) => context.evaluate(withdrawn)?["id"].clone(),
+        Some(withdrawn) => json!(id_of(context, withdrawn)?),
         None => Value::Null,
     };
     let proposal = json!({
@@ -91,10 +91,14 @@ pub(crate) fn settle(context: &mut Context<'_>, decision: &Decision) -> StepResu
     propose(context, "record_contradiction", proposal).map(drop)
 }
 
+fn id_of(context: &Context<'_>, expression: &str) -> StepResult<Option<minijinja::Value>> {
+    Ok(context.evaluate(expression)?.get_attr("id").ok().filter(|id| !id.is_undefined()))
+}
+
 /// The id of what is decided, the reason and the citations.
 fn evaluate_decision(context: &Context<'_>, decision: &Decision) -> StepResult<(Value, String, Vec<Value>)> {
     let Decision { what, because, cite } = decision;
-    let id = context.evaluate(what)?.get("id").cloned();
+    let id = id_of(context, what)?.map(|id| json!(id));
     let id = id.ok_or_else(|| StepError::Failed(format!("`{what}` has no id")))?;
     Ok((id, context.render(because)?, citations(&[context.evaluate(cite)?])))
 }

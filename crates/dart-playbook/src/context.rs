@@ -76,7 +76,7 @@ impl<'a> Context<'a> {
             dispatcher,
             supervisor,
             expressions: Expressions::new(),
-            variables: Variables::new(),
+            variables: Variables::default(),
             phase: String::new(),
             purpose: Purpose::default(),
             blind_spots: Vec::new(),
@@ -89,8 +89,8 @@ impl<'a> Context<'a> {
         Ok(self.expressions.evaluate(condition, &self.variables)?.is_true())
     }
 
-    pub(crate) fn evaluate(&self, expression: &str) -> StepResult<Value> {
-        Ok(serde_json::to_value(self.expressions.evaluate(expression, &self.variables)?)?)
+    pub(crate) fn evaluate(&self, expression: &str) -> StepResult<minijinja::Value> {
+        Ok(self.expressions.evaluate(expression, &self.variables)?)
     }
 
     pub(crate) fn render(&self, template: &str) -> StepResult<String> {

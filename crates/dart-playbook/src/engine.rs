@@ -1,15 +1,15 @@
 //! Runs a playbook's phases and steps in order.
 
 use dart_case::BlindSpot;
-use minijinja::value::Serde;
 use serde_json::{Map, Value, json};
 
 use crate::conclusions::{self, Draft};
 use crate::context::{Context, Purpose, StepError, StepResult, require_success};
 use crate::error::PlaybookError;
 use crate::language::{Document, Step};
+use crate::pages::Pages;
 use crate::progress::PHASE_ACTION;
-use crate::results::{append_page, describe_result};
+use crate::results::describe_result;
 
 pub(crate) struct Engine<'a> {
     context: Context<'a>,
@@ -73,23 +73,24 @@ impl<'a> Engine<'a> {
             self.context.purpose = Purpose::default();
         }
         if let (Some(result), Some(name)) = (result, &step.name) {
-            self.context.variables.insert(name.clone(), Serde(&result).into());
+            let succeeded = require_success(&result.head);
+            self.context.variables.insert(name.clone(), result.into_variable());
             // Later steps can work around a failure, but it is still a blind spot.
-            require_success(&result)?;
+            succeeded?;
         }
         Ok(())
     }
 
     /// Does the step's one action, and gives what `as` would name.
-    fn run_action(&mut self, path: &str, step: &Step) -> StepResult<Option<Value>> {
+    fn run_action(&mut self, path: &str, step: &Step) -> StepResult<Option<Pages>> {
         let context = &mut self.context;
         match step {
             Step { call: Some(tool), .. } => return self.call(tool, step).map(Some),
             Step { hypothesis: Some(hypothesis), .. } => {
-                return conclusions::hypothesis(context, hypothesis).map(Some);
+                return conclusions::hypothesis(context, hypothesis).map(Pages::new).map(Some);
             }
             Step { contradiction: Some(statement), .. } => {
-                return conclusions::contradiction(context, statement).map(Some);
+                return conclusions::contradiction(context, statement).map(Pages::new).map(Some);
             }
             Step { withdraw: Some(decision), .. } => conclusions::withdraw(context, decision)?,
             Step { settle: Some(decision), .. } => conclusions::settle(context, decision)?,
@@ -119,16 +120,16 @@ impl<'a> Engine<'a> {
         Ok(None)
     }
 
-    fn call(&mut self, tool: &str, step: &Step) -> StepResult<Value> {
+    fn call(&mut self, tool: &str, step: &Step) -> StepResult<Pages> {
         let mut arguments = self.context.fill(&step.with.clone().unwrap_or_default().into())?;
-        let mut result = self.context.call(tool, arguments.clone(), describe_result)?;
-        while step.every_page == Some(true) && result["cursor"].is_string() {
-            arguments["cursor"] = result["cursor"].take();
-            append_page(&mut result, self.context.call(tool, arguments.clone(), describe_result)?);
+        let mut result = Pages::new(self.context.call(tool, arguments.clone(), describe_result)?);
+        while step.every_page == Some(true) && result.head["cursor"].is_string() {
+            arguments["cursor"] = result.head["cursor"].take();
+            result.append(self.context.call(tool, arguments.clone(), describe_result)?);
         }
         // A named result is checked once it has its name.
         if step.name.is_none() {
-            require_success(&result)?;
+            require_success(&result.head)?;
         }
         Ok(result)
     }

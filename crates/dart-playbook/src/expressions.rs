@@ -1,16 +1,17 @@
 //! Expressions and templates, which are Jinja's. Evidence is only ever a value in them, never their text.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, LazyLock};
 
 use dart_core::Time;
-use minijinja::value::Serde;
-use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior};
+use minijinja::value::{Object, Serde};
+use minijinja::{Environment, Error, ErrorKind, Expression, UndefinedBehavior};
 use serde_json::Value;
 
 /// Ends an expression that would run for minutes.
 const FUEL: u64 = 5_000_000;
 
-pub(crate) type Variables = BTreeMap<String, minijinja::Value>;
 type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an expression or a template failed when it ran.
@@ -30,23 +31,61 @@ impl EvaluationError {
     }
 }
 
-pub(crate) struct Expressions(Environment<'static>);
+/// The values that a playbook has named. An expression borrows them all without copying any.
+#[derive(Default)]
+pub(crate) struct Variables(Arc<Named>);
+
+#[derive(Clone, Debug, Default)]
+struct Named(BTreeMap<String, minijinja::Value>);
+
+impl Object for Named {
+    fn get_value(self: &Arc<Self>, name: &minijinja::Value) -> Option<minijinja::Value> {
+        self.0.get(name.as_str()?).cloned()
+    }
+}
+
+impl Variables {
+    pub(crate) fn insert(&mut self, name: String, value: minijinja::Value) {
+        Arc::make_mut(&mut self.0).0.insert(name, value);
+    }
+
+    pub(crate) fn contains_key(&self, name: &str) -> bool {
+        self.0.0.contains_key(name)
+    }
+
+    fn as_context(&self) -> minijinja::Value {
+        minijinja::Value::from_dyn_object(Arc::clone(&self.0))
+    }
+}
+
+/// A step in a loop has the same texts in every round, so each is compiled once.
+pub(crate) struct Expressions {
+    compiled: RefCell<HashMap<String, Expression<'static, 'static>>>,
+    /// It gains each template, under its own text.
+    templates: RefCell<Environment<'static>>,
+}
+
+static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    // A misspelt field is an error when printed or looped over, and never an empty answer.
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.set_fuel(Some(FUEL));
+    environment.add_filter("quote", dart_corr::quote);
+    environment.add_filter("cited_rule", |title: &str| format!("“{title}”"));
+    environment.add_filter("flatten", |lists: Vec<Vec<minijinja::Value>>| lists.concat());
+    environment.add_filter("clock", |time: &str| {
+        time.get(..19).map(|start| format!("{} UTC", start.replace('T', " ")))
+    });
+    environment.add_filter("plus_seconds", plus_seconds);
+    environment.add_filter("file_name", |path: &str| dart_core::identity::file_name(path));
+    // A template's name is its text, which must not switch escaping on by ending like a file's name.
+    environment.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
+    environment
+});
 
 impl Expressions {
     pub(crate) fn new() -> Self {
-        let mut environment = Environment::new();
-        // A misspelt field is an error when printed or looped over, and never an empty answer.
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_fuel(Some(FUEL));
-        environment.add_filter("quote", dart_corr::quote);
-        environment.add_filter("cited_rule", |title: &str| format!("“{title}”"));
-        environment.add_filter("flatten", |lists: Vec<Vec<minijinja::Value>>| lists.concat());
-        environment.add_filter("clock", |time: &str| {
-            time.get(..19).map(|start| format!("{} UTC", start.replace('T', " ")))
-        });
-        environment.add_filter("plus_seconds", plus_seconds);
-        environment.add_filter("file_name", |path: &str| dart_core::identity::file_name(path));
-        Self(environment)
+        Self { compiled: RefCell::default(), templates: RefCell::new(ENVIRONMENT.clone()) }
     }
 
     pub(crate) fn evaluate(
@@ -54,9 +93,13 @@ impl Expressions {
         expression: &str,
         variables: &Variables,
     ) -> Result<minijinja::Value, EvaluationError> {
-        let compiled = self.0.compile_expression_owned(expression.to_owned());
-        let value = compiled.and_then(|compiled| compiled.eval(variables.clone()));
-        value.map_err(|error| EvaluationError::new(&error, expression))
+        let failed = |error| EvaluationError::new(&error, expression);
+        let mut compiled = self.compiled.borrow_mut();
+        if !compiled.contains_key(expression) {
+            let new = ENVIRONMENT.compile_expression_owned(expression.to_owned()).map_err(failed)?;
+            compiled.insert(expression.to_owned(), new);
+        }
+        compiled[expression].eval(variables.as_context()).map_err(failed)
     }
 
     /// The items of the list that an expression gives.
@@ -74,8 +117,13 @@ impl Expressions {
     }
 
     pub(crate) fn render(&self, template: &str, variables: &Variables) -> Result<String, EvaluationError> {
-        let rendered = self.0.render_str(template, variables.clone());
-        Ok(rendered.map_err(|error| EvaluationError::new(&error, template))?.trim().to_owned())
+        let failed = |error| EvaluationError::new(&error, template);
+        let mut templates = self.templates.borrow_mut();
+        if templates.get_template(template).is_err() {
+            templates.add_template_owned(template.to_owned(), template.to_owned()).map_err(failed)?;
+        }
+        let rendered = templates.get_template(template).and_then(|it| it.render(variables.as_context()));
+        Ok(rendered.map_err(failed)?.trim().to_owned())
     }
 
     /// Fills in every text within a value. One that is a single `{{ expression }}` keeps the expression's type.
@@ -104,7 +152,7 @@ impl Expressions {
             Value::Object(members) => {
                 let filled =
                     members.iter().map(|(name, member)| Ok((name.clone(), self.fill(member, variables)?)));
-                filled.collect::<Result<Variables, EvaluationError>>()?.into()
+                filled.collect::<Result<BTreeMap<_, _>, EvaluationError>>()?.into()
             }
             plain => Serde(plain).into(),
         })
@@ -113,11 +161,11 @@ impl Expressions {
     /// The variables that an expression or a template uses and does not define itself, or why it cannot be read.
     pub(crate) fn variables_used(&self, text: &str, is_template: bool) -> Result<Vec<String>> {
         let used = match is_template {
-            true => self.0.template_from_str(text)?.undeclared_variables(false),
-            false => self.0.compile_expression_owned(text.to_owned())?.undeclared_variables(false),
+            true => ENVIRONMENT.template_from_str(text)?.undeclared_variables(false),
+            false => ENVIRONMENT.compile_expression_owned(text.to_owned())?.undeclared_variables(false),
         };
         let mut used: Vec<_> =
-            used.into_iter().filter(|name| self.0.globals().all(|(global, _)| global != name)).collect();
+            used.into_iter().filter(|name| ENVIRONMENT.globals().all(|(global, _)| global != name)).collect();
         used.sort();
         Ok(used)
     }

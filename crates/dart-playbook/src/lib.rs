@@ -41,6 +41,7 @@ mod expressions;
 mod inference;
 mod language;
 mod lines;
+mod pages;
 mod parse;
 mod playbook;
 mod progress;

@@ -80,8 +80,8 @@ impl Report {
     /// not be sealed.
     ///
     /// `masker` should have learned from the whole of the run's conclusions, since the report cuts long values.
-    pub fn new(run: &Run, case: &CaseView<'_>, masker: &Masker) -> Result<Self> {
-        let content = serde_json::to_value(Self::with_secrets(run, case)?)?;
+    pub fn new(run: &Run, conclusions: &Conclusions, case: &CaseView<'_>, masker: &Masker) -> Result<Self> {
+        let content = serde_json::to_value(Self::with_secrets(run, conclusions, case)?)?;
         Ok(Self::masked(content, masker)?.with_short_rows())
     }
 
@@ -96,19 +96,17 @@ impl Report {
         Ok(serde_json::from_value(content)?)
     }
 
-    fn with_secrets(run: &Run, case: &CaseView<'_>) -> Result<Self> {
+    fn with_secrets(run: &Run, conclusions: &Conclusions, case: &CaseView<'_>) -> Result<Self> {
         let summary = run.read::<Summary>("summary.json")?;
-        let mut conclusions = run.conclusions()?;
         let custody = Custody::new(run, case, &summary, &conclusions.findings)?;
         let story = Story::new(&conclusions.findings)?;
         let scope = Scope::new(&story);
         let profiles = case.graph.profiles();
         let findings = ReportedFinding::within_limits(&conclusions.findings);
-        content::drop_record_fields(
-            &mut conclusions.hypotheses,
-            &mut conclusions.contradictions,
-            &mut conclusions.notes,
-        );
+        let mut hypotheses = conclusions.hypotheses.clone();
+        let mut contradictions = conclusions.contradictions.clone();
+        let mut notes = conclusions.notes.clone();
+        content::drop_record_fields(&mut hypotheses, &mut contradictions, &mut notes);
         Ok(Self {
             format: 1,
             assessment: Assessment::new(&summary, &story, &scope, case),
@@ -122,9 +120,9 @@ impl Report {
             tactics: Tactic::all(&story),
             techniques: Technique::all(&story),
             set_aside: UnreportedLeads::new(&case.investigation, &conclusions.findings),
-            hypotheses: conclusions.hypotheses,
-            contradictions: conclusions.contradictions,
-            notes: conclusions.notes,
+            hypotheses,
+            contradictions,
+            notes,
             tuned: case.tuning.to_vec(),
             answers: Answers::read(run)?,
             indicators: story.indicators(),
@@ -169,7 +167,10 @@ impl Report {
     /// A copy for the examiner's own eyes. It is gathered again, since the stored report is masked.
     pub fn copy_with_secrets(run: &Run, case: &CaseView<'_>, origin: &Origin) -> Result<Self> {
         let origin = Origin { redacted: false, ..origin.clone() };
-        Ok(Self { origin: Some(origin), ..Self::with_secrets(run, case)?.with_short_rows() })
+        Ok(Self {
+            origin: Some(origin),
+            ..Self::with_secrets(run, &run.conclusions()?, case)?.with_short_rows()
+        })
     }
 
     /// The verdict in two sentences.

@@ -60,6 +60,7 @@ mod rewrite;
 mod router;
 mod rule;
 mod scan;
+mod scan_cache;
 mod set;
 mod source;
 mod tuning;

@@ -11,11 +11,12 @@ use crate::field_test::{Anchor, Expected, FieldTest};
 use crate::literals;
 use crate::logic::Logic;
 use crate::scan::{Flag, Literals, Scanner};
+use crate::scan_cache::ScanCache;
 use crate::values::is_searchable;
 use crate::view::View;
 
 thread_local! {
-// Only buffers, which save an allocation for each record. No result depends on what they held before.
+    // No result depends on what it held before.
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
@@ -25,6 +26,7 @@ struct Scratch {
     flags: Vec<u64>,
     round: u64,
     candidates: Vec<usize>,
+    cache: ScanCache,
 }
 
 /// What the scan for literals says about a test.
@@ -79,8 +81,7 @@ struct PlannedRule {
 
 pub(crate) struct Plan {
     rules: Vec<PlannedRule>,
-    /// Sorted by the name's length and then the name, which is quicker to search than by name alone.
-    fields: Vec<(String, Scanner)>,
+    fields: foldhash::HashMap<String, Scanner>,
     keywords: Option<Scanner>,
     /// For each flag, the rules to evaluate when it is raised.
     triggered_by: Vec<Vec<usize>>,
@@ -106,15 +107,14 @@ impl Plan {
                 None => always.push(index),
             }
         }
-        let mut fields = Vec::new();
+        let mut fields = foldhash::HashMap::default();
         let mut keywords = None;
         for (field, literals) in builder.literals {
             match field {
-                Some(name) => fields.push((name, Scanner::new(literals)?)),
+                Some(name) => drop(fields.insert(name, Scanner::new(literals)?)),
                 None => keywords = Some(Scanner::new(literals)?),
             }
         }
-        fields.sort_by_key(|(name, _)| name.len());
         Ok(Self { rules, fields, keywords, triggered_by, always })
     }
 
@@ -145,21 +145,17 @@ impl Plan {
                 scratch.candidates.extend_from_slice(&self.triggered_by[flag]);
             }
         };
-        for (name, value) in view.fields() {
-            if let Some(scanner) = self.scanner(name) {
-                scanner.scan(value, &mut raise);
+        for (name, value, is_own) in view.fields_and_hidden() {
+            let scanners = [self.fields.get(name), self.keywords.as_ref().filter(|_| is_searchable(value))];
+            if scanners.iter().all(Option::is_none) || is_own && view.hides(name) {
+                continue;
             }
-            if let Some(scanner) = self.keywords.as_ref().filter(|_| is_searchable(value)) {
-                scanner.scan(value, &mut raise);
+            for scanner in scanners.into_iter().flatten() {
+                scanner.scan(value, &mut scratch.cache, &mut raise);
             }
         }
         scratch.candidates.sort_unstable();
         scratch.candidates.dedup();
-    }
-
-    fn scanner(&self, name: &str) -> Option<&Scanner> {
-        let order = |known: &str| known.len().cmp(&name.len()).then_with(|| known.cmp(name));
-        self.fields.binary_search_by(|(known, _)| order(known)).ok().map(|index| &self.fields[index].1)
     }
 }
 

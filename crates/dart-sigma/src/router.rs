@@ -30,7 +30,7 @@ impl Routes {
     fn named(&self, name: &str) -> &[usize] {
         self.named
             .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .find(|(known, _)| known == name || known.eq_ignore_ascii_case(name))
             .map_or(&[], |(_, sources)| sources)
     }
 }

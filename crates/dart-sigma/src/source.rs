@@ -71,7 +71,7 @@ impl Source {
         // Some exports drop the provider. The channel has to do for those.
         let is_from = |wanted: &String| {
             let provider = field(fields, "Provider_Name").and_then(|name| name.as_str());
-            provider.is_none_or(|provider| provider.eq_ignore_ascii_case(wanted))
+            provider.is_none_or(|provider| provider == wanted || provider.eq_ignore_ascii_case(wanted))
         };
         (self.events.is_empty() || event_id.is_some_and(|id| self.events.contains(&id)))
             && self.provider.as_ref().is_none_or(is_from)

@@ -7,6 +7,7 @@ use dart_core::Value;
 /// A record's fields, by name.
 pub(crate) type Fields<'a> = [(Cow<'a, str>, Value<'a>)];
 
+#[inline]
 pub(crate) fn field<'a>(fields: &'a Fields<'a>, name: &str) -> Option<&'a Value<'a>> {
     fields.iter().find(|(known, _)| known == name).map(|(_, value)| value)
 }

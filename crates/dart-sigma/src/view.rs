@@ -44,15 +44,18 @@ impl<'a> View<'a> {
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (&str, &Value<'a>)> {
-        let own = self.own.iter().map(|(name, value)| (name.as_ref(), value));
-        self.mapped
-            .iter()
-            .map(|(name, value)| (*name, value))
-            .chain(own.filter(|(name, _)| !self.hides(name)))
+        let shown = self.fields_and_hidden().filter(|&(name, _, is_own)| !(is_own && self.hides(name)));
+        shown.map(|(name, value, _)| (name, value))
+    }
+
+    /// Each with whether it is the record's own, which the view may hide.
+    pub fn fields_and_hidden(&self) -> impl Iterator<Item = (&str, &Value<'a>, bool)> {
+        let own = self.own.iter().map(|(name, value)| (name.as_ref(), value, true));
+        self.mapped.iter().map(|(name, value)| (*name, value, false)).chain(own)
     }
 
     /// A mapped name means what its mapping says, even where the record has a field of that name.
-    fn hides(&self, name: &str) -> bool {
+    pub fn hides(&self, name: &str) -> bool {
         self.mapped.iter().any(|(known, _)| *known == name)
             || !self.source.fields.is_empty() && self.source.fields.contains_key(name)
     }

@@ -4,7 +4,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{TimestampMicrosecondType, UInt8Type};
 use arrow_array::{Array, RecordBatch};
 use arrow_schema::ArrowError;
-use dart_core::{StoredRecord, Time};
+use dart_core::{StoredFields, StoredRecord, Time};
 
 use crate::error::Result;
 
@@ -17,7 +17,7 @@ pub(crate) fn lacks_column() -> ArrowError {
 }
 
 pub(crate) fn read_record(batch: &RecordBatch, row: usize) -> Result<StoredRecord> {
-    let fields = serde_json::from_str(text(batch, "fields", row).ok_or_else(lacks_column)?)?;
+    let fields = StoredFields::from_json(text(batch, "fields", row).ok_or_else(lacks_column)?)?;
     Ok(record_with_fields(batch, row, fields).ok_or_else(lacks_column)?)
 }
 
@@ -26,7 +26,7 @@ fn text<'b>(batch: &'b RecordBatch, column: &str, row: usize) -> Option<&'b str>
     texts.is_valid(row).then(|| texts.value(row))
 }
 
-fn record_with_fields(batch: &RecordBatch, row: usize, fields: serde_json::Value) -> Option<StoredRecord> {
+fn record_with_fields(batch: &RecordBatch, row: usize, fields: StoredFields) -> Option<StoredRecord> {
     let owned = |column| text(batch, column, row).map(str::to_owned);
     let micros = batch.column_by_name("time")?.as_primitive_opt::<TimestampMicrosecondType>()?;
     let tenths = batch.column_by_name("time_100ns")?.as_primitive_opt::<UInt8Type>()?;

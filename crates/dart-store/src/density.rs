@@ -40,12 +40,17 @@ impl Timeline {
             first: Option<i64>,
             last: Option<i64>,
         }
+        // Counting by the minute keeps the memory small, however many records there are.
         let query = format!(
-            "WITH times AS MATERIALIZED (SELECT floor(epoch(time))::BIGINT AS moment FROM {table} WHERE time IS NOT NULL),
-                  middle AS (SELECT quantile_disc(moment, [0.1, 0.9]) AS ends FROM times),
-                  fence AS (SELECT ends[1] AS low, ends[2] AS high, greatest(3 * (ends[2] - ends[1]), {WEEK}) AS reach FROM middle)
-             SELECT min(moment) AS first, max(moment) AS last FROM times, fence
-             WHERE moment BETWEEN low - reach AND high + reach"
+            "WITH minutes AS (
+                      SELECT min(moment) AS first, max(moment) AS last, count(*) AS count
+                      FROM (SELECT floor(epoch(time))::BIGINT AS moment FROM {table} WHERE time IS NOT NULL)
+                      GROUP BY moment // 60),
+                  ranked AS MATERIALIZED (SELECT *, sum(count) OVER (ORDER BY first) / sum(count) OVER () AS share FROM minutes),
+                  middle AS (SELECT min(first) FILTER (share >= 0.1) AS low, min(last) FILTER (share >= 0.9) AS high FROM ranked),
+                  fence AS (SELECT *, greatest(3 * (high - low), {WEEK}) AS reach FROM middle)
+             SELECT min(first) AS first, max(last) AS last FROM ranked, fence
+             WHERE last >= low - reach AND first <= high + reach"
         );
         let span = self.rows::<Span>(&query, values)?.pop();
         Ok(span.and_then(|span| Some([span.first?, span.last?])))

@@ -24,6 +24,7 @@
 
 mod batch;
 mod browse;
+mod column;
 mod condition;
 mod coverage;
 mod density;
@@ -53,7 +54,7 @@ pub use coverage::Coverage;
 pub use density::Bin;
 pub use error::{Result, TimelineError};
 pub use expected::{Expected, RecordAction};
-pub use facts::{FactRow, FactWriter, facts_path};
+pub use facts::{FactPart, FactRow, FactWriter, facts_path};
 pub use filter::{Filter, OneOrMany, Scalar};
 pub use indicators::{Indicator, IndicatorKind, Occurrence, Sighting};
 pub use links::record_summary;

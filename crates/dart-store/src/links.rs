@@ -1,6 +1,6 @@
 //! What ties a record to a process and a logon session, and what it is mainly about.
 
-use dart_core::{Record, SharedField, Value};
+use dart_core::{IndexedRecord, Record, SharedField, Value};
 
 const SECURITY_PROCESS_CREATED: u32 = 4688;
 const MAX_SUMMARY_LEN: usize = 400;
@@ -37,7 +37,7 @@ pub(crate) struct Links<'r> {
 }
 
 impl<'r> Links<'r> {
-    pub(crate) fn from_record(record: &'r Record<'_>, event_id: Option<u32>) -> Self {
+    pub(crate) fn from_record(record: &IndexedRecord<'r>, event_id: Option<u32>) -> Self {
         let text = |names: &[&str]| names.iter().find_map(|name| record.text(name));
         let number =
             |names: &[&str]| names.iter().find_map(|name| record.get(name)?.as_u64().filter(|&id| id != 0));
@@ -71,7 +71,7 @@ pub(crate) struct Traffic<'r> {
 }
 
 impl<'r> Traffic<'r> {
-    pub(crate) fn from_record(record: &'r Record<'_>, event_id: Option<u32>) -> Self {
+    pub(crate) fn from_record(record: &IndexedRecord<'r>, event_id: Option<u32>) -> Self {
         let text = |name| record.text(name).filter(|text| !matches!(*text, "" | "-"));
         let number = |name| record.get(name).and_then(Value::as_u64);
         match event_id {
@@ -92,12 +92,13 @@ impl<'r> Traffic<'r> {
 }
 
 /// Sysmon's own word for when a process started or a file was made, against which a log's clock is checked.
-pub(crate) fn stated_time<'r>(record: &'r Record<'_>, event_id: Option<u32>) -> Option<&'r str> {
+pub(crate) fn stated_time<'r>(record: &IndexedRecord<'r>, event_id: Option<u32>) -> Option<&'r str> {
     event_id.filter(|id| matches!(id, 1 | 11)).and_then(|_| record.text("UtcTime"))
 }
 
 /// The start of the one value that best tells this record from others of its kind.
 pub fn record_summary<'r>(record: &'r Record<'_>) -> Option<&'r str> {
+    let record = IndexedRecord::new(record);
     let shared = record.shared_fields();
     let column =
         |wanted: SharedField| SharedField::ALL.iter().zip(shared).find(|(name, _)| **name == wanted)?.1;

@@ -3,16 +3,14 @@
 use std::fmt::Write as _;
 use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
 
-use arrow_array::builder::{
-    ArrayBuilder, ListBuilder, StringBuilder, TimestampMicrosecondBuilder, UInt8Builder, UInt64Builder,
-};
-use arrow_array::{ArrayRef, RecordBatch};
-use dart_core::{Record, SharedField, Value};
+use arrow_array::RecordBatch;
+use arrow_array::builder::{ArrayBuilder, StringBuilder, TimestampMicrosecondBuilder, UInt8Builder};
+use dart_core::{IndexedRecord, Record, SharedField, Value};
 use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
+use crate::column::{Numbers, TextLists, Texts};
 use crate::error::{Result, TimelineError};
 use crate::links::{Links, Traffic, record_summary, stated_time};
 use crate::parquet_writer::{ColumnBuilders, GROUP_ROWS, ParquetWriter};
@@ -21,6 +19,12 @@ use crate::parquet_writer::{ColumnBuilders, GROUP_ROWS, ParquetWriter};
 const FORMAT: u32 = 1;
 const FORMAT_KEY: &str = "dart.format";
 const GROUP_BYTES: usize = 8 << 20;
+/// To fetch a record, its page of fields is unpacked whole.
+const PAGE_BYTES: usize = 256 << 10;
+/// A page's size is checked after this many rows.
+const PAGE_STEP_ROWS: usize = 256;
+/// The columns by whose range in a row group a query can skip it. Finding the range of the others would be wasted.
+const RANGED: [&str; 5] = ["ref", "time", "event_id", "channel", "artifact"];
 /// A dictionary would only make these columns larger.
 const MOSTLY_DISTINCT: [&str; 3] = ["ref", "locator", "fields"];
 
@@ -50,8 +54,12 @@ impl PartWriter {
     pub fn create(path: &Path) -> Result<Self> {
         let version = KeyValue::new(FORMAT_KEY.into(), FORMAT.to_string());
         let mut properties = WriterProperties::builder()
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_column_statistics_enabled("fields".into(), EnabledStatistics::None);
+            .set_statistics_enabled(EnabledStatistics::None)
+            .set_write_batch_size(PAGE_STEP_ROWS)
+            .set_column_data_page_size_limit("fields".into(), PAGE_BYTES);
+        for name in RANGED {
+            properties = properties.set_column_statistics_enabled(name.into(), EnabledStatistics::Chunk);
+        }
         for name in MOSTLY_DISTINCT {
             properties = properties.set_column_dictionary_enabled(name.into(), false);
         }
@@ -61,12 +69,12 @@ impl PartWriter {
     /// Adds a record.
     pub fn push(&mut self, record: &Record<'_>, context: &RecordContext<'_>) -> Result<()> {
         self.json.clear();
-        serde_json::to_writer(&mut self.json, &record.fields_json())?;
+        record.write_fields_json(&mut self.json)?;
         let fields = str::from_utf8(&self.json).map_err(std::io::Error::other)?;
         self.writer.push(|columns| {
-            columns.fields.append_value(fields);
             columns.push_origin(record, context);
-            columns.push_extracted(record, context);
+            columns.push_extracted(&IndexedRecord::new(record), context);
+            columns.fields.append_value(fields);
         })
     }
 
@@ -96,76 +104,79 @@ struct Columns {
     artifact: StringBuilder,
     source: StringBuilder,
     locator: StringBuilder,
-    host: StringBuilder,
+    host: Texts,
     time: TimestampMicrosecondBuilder,
     time_100ns: UInt8Builder,
     time_kind: StringBuilder,
-    assumed: ListBuilder<StringBuilder>,
-    channel: StringBuilder,
-    provider: StringBuilder,
-    event_id: UInt64Builder,
-    event_record_id: UInt64Builder,
-    shared: [StringBuilder; SharedField::ALL.len()],
-    process_guid: StringBuilder,
-    parent_guid: StringBuilder,
-    process_id: UInt64Builder,
-    parent_id: UInt64Builder,
-    logon_id: UInt64Builder,
-    source_address: StringBuilder,
-    port: UInt64Builder,
-    domain: StringBuilder,
-    stated_time: StringBuilder,
-    rules: ListBuilder<StringBuilder>,
-    suppressed: ListBuilder<StringBuilder>,
-    summary: StringBuilder,
+    assumed: TextLists,
+    channel: Texts,
+    provider: Texts,
+    event_id: Numbers,
+    event_record_id: Numbers,
+    shared: [Texts; SharedField::ALL.len()],
+    process_guid: Texts,
+    parent_guid: Texts,
+    process_id: Numbers,
+    parent_id: Numbers,
+    logon_id: Numbers,
+    source_address: Texts,
+    port: Numbers,
+    domain: Texts,
+    stated_time: Texts,
+    rules: TextLists,
+    suppressed: TextLists,
+    summary: Texts,
+    /// A row is added here last, so its length is the number of the row being added.
     fields: StringBuilder,
 }
 
 impl Columns {
     /// Where and when the record is from.
     fn push_origin(&mut self, record: &Record<'_>, context: &RecordContext<'_>) {
+        let row = self.fields.len();
         self.reference.append_value(context.reference);
         self.artifact.append_value(record.artifact);
         self.source.append_value(context.source);
         // Writing to a builder cannot fail, and the next append ends the value.
         let _ = write!(self.locator, "{}", record.locator);
         self.locator.append_value("");
-        self.host.append_option(context.host);
+        self.host.set(row, context.host);
         self.time.append_option(record.time.map(dart_core::Time::unix_micros));
         self.time_100ns.append_option(record.time.map(dart_core::Time::tenths_of_microsecond));
         self.time_kind.append_value(record.time_kind);
-        push_list(&mut self.assumed, record.assumed.labels());
+        self.assumed.set(row, record.assumed.labels());
     }
 
     /// The values that most queries use, copied out of its fields.
-    fn push_extracted(&mut self, record: &Record<'_>, context: &RecordContext<'_>) {
+    fn push_extracted(&mut self, record: &IndexedRecord<'_>, context: &RecordContext<'_>) {
+        let row = self.fields.len();
         let event_id = record.event_id();
-        let of_event = |name| event_id.and_then(|_| record.get(name));
-        self.channel.append_option(of_event("Channel").and_then(Value::as_str));
-        self.provider.append_option(of_event("Provider_Name").and_then(Value::as_str));
-        self.event_id.append_option(event_id.map(u64::from));
-        self.event_record_id.append_option(of_event("EventRecordID").and_then(Value::as_u64));
-        self.shared
-            .iter_mut()
-            .zip(record.shared_fields())
-            .for_each(|(column, value)| column.append_option(value));
+        if let Some(id) = event_id {
+            self.channel.set(row, record.text("Channel"));
+            self.provider.set(row, record.text("Provider_Name"));
+            self.event_id.set(row, Some(id.into()));
+            self.event_record_id.set(row, record.get("EventRecordID").and_then(Value::as_u64));
+        }
+        self.shared.iter_mut().zip(record.shared_fields()).for_each(|(column, value)| column.set(row, value));
 
         let links = Links::from_record(record, event_id);
-        self.process_guid.append_option(links.process_guid);
-        self.parent_guid.append_option(links.parent_guid);
-        self.process_id.append_option(links.process_id);
-        self.parent_id.append_option(links.parent_id);
-        self.logon_id.append_option(links.logon_id);
+        self.process_guid.set(row, links.process_guid);
+        self.parent_guid.set(row, links.parent_guid);
+        self.process_id.set(row, links.process_id);
+        self.parent_id.set(row, links.parent_id);
+        self.logon_id.set(row, links.logon_id);
 
         let traffic = Traffic::from_record(record, event_id);
-        self.source_address.append_option(traffic.source_address);
-        self.port.append_option(traffic.port);
-        self.domain.append_option(traffic.domain);
-        self.stated_time.append_option(stated_time(record, event_id));
+        self.source_address.set(row, traffic.source_address);
+        self.port.set(row, traffic.port);
+        self.domain.set(row, traffic.domain);
+        self.stated_time.set(row, stated_time(record, event_id));
 
-        push_list(&mut self.rules, context.rules.iter().copied());
-        push_list(&mut self.suppressed, context.suppressed.iter().copied());
-        self.summary.append_option(if context.rules.is_empty() { None } else { record_summary(record) });
+        self.rules.set(row, context.rules.iter().copied());
+        self.suppressed.set(row, context.suppressed.iter().copied());
+        if !context.rules.is_empty() {
+            self.summary.set(row, record_summary(record.record));
+        }
     }
 }
 
@@ -175,48 +186,42 @@ impl ColumnBuilders for Columns {
     }
 
     fn take(&mut self) -> Result<RecordBatch> {
-        let before: [(&str, &mut dyn ArrayBuilder); 13] = [
-            ("ref", &mut self.reference),
-            ("artifact", &mut self.artifact),
-            ("source", &mut self.source),
-            ("locator", &mut self.locator),
-            ("host", &mut self.host),
-            ("time", &mut self.time),
-            ("time_100ns", &mut self.time_100ns),
-            ("time_kind", &mut self.time_kind),
-            ("assumed", &mut self.assumed),
-            ("channel", &mut self.channel),
-            ("provider", &mut self.provider),
-            ("event_id", &mut self.event_id),
-            ("event_record_id", &mut self.event_record_id),
+        let rows = self.fields.len();
+        let before = [
+            ("ref", ArrayBuilder::finish(&mut self.reference)),
+            ("artifact", ArrayBuilder::finish(&mut self.artifact)),
+            ("source", ArrayBuilder::finish(&mut self.source)),
+            ("locator", ArrayBuilder::finish(&mut self.locator)),
+            ("host", self.host.take(rows)),
+            ("time", ArrayBuilder::finish(&mut self.time)),
+            ("time_100ns", ArrayBuilder::finish(&mut self.time_100ns)),
+            ("time_kind", ArrayBuilder::finish(&mut self.time_kind)),
+            ("assumed", self.assumed.take(rows)),
+            ("channel", self.channel.take(rows)),
+            ("provider", self.provider.take(rows)),
+            ("event_id", self.event_id.take(rows)),
+            ("event_record_id", self.event_record_id.take(rows)),
         ];
-        let after: [(&str, &mut dyn ArrayBuilder); 13] = [
-            ("process_guid", &mut self.process_guid),
-            ("parent_guid", &mut self.parent_guid),
-            ("process_id", &mut self.process_id),
-            ("parent_id", &mut self.parent_id),
-            ("logon_id", &mut self.logon_id),
-            ("source_address", &mut self.source_address),
-            ("port", &mut self.port),
-            ("domain", &mut self.domain),
-            ("stated_time", &mut self.stated_time),
-            ("rules", &mut self.rules),
-            ("suppressed", &mut self.suppressed),
-            ("gist", &mut self.summary),
-            ("fields", &mut self.fields),
+        let shared = SharedField::ALL
+            .iter()
+            .zip(&mut self.shared)
+            .map(|(shared, column)| (shared.name(), column.take(rows)));
+        let after = [
+            ("process_guid", self.process_guid.take(rows)),
+            ("parent_guid", self.parent_guid.take(rows)),
+            ("process_id", self.process_id.take(rows)),
+            ("parent_id", self.parent_id.take(rows)),
+            ("logon_id", self.logon_id.take(rows)),
+            ("source_address", self.source_address.take(rows)),
+            ("port", self.port.take(rows)),
+            ("domain", self.domain.take(rows)),
+            ("stated_time", self.stated_time.take(rows)),
+            ("rules", self.rules.take(rows)),
+            ("suppressed", self.suppressed.take(rows)),
+            ("gist", self.summary.take(rows)),
+            ("fields", ArrayBuilder::finish(&mut self.fields)),
         ];
-        let finished =
-            |(name, builder): (&'static str, &mut dyn ArrayBuilder)| (name, builder.finish(), true);
-        let shared = SharedField::ALL.iter().zip(&mut self.shared);
-        let shared =
-            shared.map(|(shared, builder)| (shared.name(), Arc::new(builder.finish()) as ArrayRef, true));
-        let columns = before.map(finished).into_iter().chain(shared).chain(after.map(finished));
-        Ok(RecordBatch::try_from_iter_with_nullable(columns)?)
+        let columns = before.into_iter().chain(shared).chain(after);
+        Ok(RecordBatch::try_from_iter_with_nullable(columns.map(|(name, array)| (name, array, true)))?)
     }
-}
-
-/// An empty list is stored as null, which costs next to nothing to keep and to skip.
-fn push_list<'t>(column: &mut ListBuilder<StringBuilder>, items: impl Iterator<Item = &'t str>) {
-    let count = items.map(|item| column.values().append_value(item)).count();
-    column.append(count > 0);
 }

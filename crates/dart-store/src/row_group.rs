@@ -1,30 +1,29 @@
 //! Finds records by ref in one row group of a part, and tells cheaply when it cannot hold them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
+use std::hash::BuildHasher;
+use std::ops::Bound::{Included, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{BooleanArray, RecordBatch, StringArray};
 use dart_core::StoredRecord;
+use foldhash::quality::FixedState;
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder, RowSelection};
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ParquetRecordBatchReaderBuilder, RowSelection, RowSelectionPolicy,
+};
 
 use crate::batch::{RECORD_COLUMNS, lacks_column, read_record};
 use crate::error::Result;
 
-/// The refs that one lookup asks for.
-pub(crate) struct WantedRefs<'r> {
-    refs: BTreeSet<&'r str>,
-    series: HashSet<&'r str>,
-}
+/// The refs that one lookup asks for, each with its hash.
+pub(crate) struct WantedRefs<'r>(BTreeMap<&'r str, u32>);
 
 impl<'r> WantedRefs<'r> {
     pub(crate) fn new(refs: &'r [String]) -> Self {
-        let refs: BTreeSet<_> = refs.iter().map(String::as_str).collect();
-        let series = refs.iter().copied().map(series_of).collect();
-        Self { refs, series }
+        Self(refs.iter().map(|reference| (reference.as_str(), short_hash(reference))).collect())
     }
 }
 
@@ -32,9 +31,8 @@ pub(crate) struct RowGroup {
     part: PathBuf,
     metadata: ArrowReaderMetadata,
     number: usize,
-    /// The series of its refs, once a lookup has read them. The refs of many small files span nearly all others,
-    /// so the statistics cannot rule such a group out.
-    series: OnceLock<Vec<Box<str>>>,
+    /// A hash of each ref with its row, sorted, once a lookup has read them.
+    hashes: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl RowGroup {
@@ -45,15 +43,18 @@ impl RowGroup {
             part: part.to_owned(),
             metadata: metadata.clone(),
             number,
-            series: OnceLock::new(),
+            hashes: OnceLock::new(),
         };
         Ok((0..metadata.metadata().num_row_groups()).map(group).collect())
     }
 
     pub(crate) fn may_hold(&self, wanted: &WantedRefs<'_>) -> bool {
-        let spans_one = |(lowest, highest)| wanted.refs.range::<&str, _>(lowest..=highest).next().is_some();
-        let shares_series = |own: &Vec<Box<str>>| own.iter().any(|series| wanted.series.contains(&**series));
-        self.ref_range().is_none_or(spans_one) && self.series.get().is_none_or(shares_series)
+        self.hashes_in_range(wanted).next().is_some()
+    }
+
+    fn hashes_in_range<'w>(&'w self, wanted: &'w WantedRefs<'w>) -> impl Iterator<Item = &'w u32> {
+        let bounds = self.ref_range().map(|(lowest, highest)| (Included(lowest), Included(highest)));
+        wanted.0.range::<&str, _>(bounds.unwrap_or((Unbounded, Unbounded))).map(|(_, hash)| hash)
     }
 
     /// Its lowest and highest ref, from Parquet's statistics. They tell apart the groups of one large file.
@@ -65,13 +66,21 @@ impl RowGroup {
         (lowest <= highest).then_some((lowest, highest))
     }
 
+    /// Gives the wanted records, and now and then another whose ref has the same hash.
     pub(crate) fn fetch(&self, wanted: &WantedRefs<'_>) -> Result<Vec<StoredRecord>> {
-        let refs = self.read_refs()?;
-        self.series.get_or_init(|| distinct_series(&refs));
-        let are_wanted = |refs: &StringArray| BooleanArray::from_unary(refs, |own| wanted.refs.contains(own));
-        let rows = RowSelection::from_filters(&refs.iter().map(are_wanted).collect::<Vec<_>>());
+        let hashes = self.hashes()?;
+        let rows_of = |&wanted: &u32| {
+            let from_first = &hashes[hashes.partition_point(|&(hash, _)| hash < wanted)..];
+            from_first.iter().take_while(move |&&(hash, _)| hash == wanted).map(|&(_, row)| row as usize)
+        };
+        let rows: BTreeSet<_> = self.hashes_in_range(wanted).flat_map(rows_of).collect();
+        let rows = RowSelection::from_consecutive_ranges(rows.iter().map(|&row| row..row + 1), hashes.len());
         let mut records = Vec::new();
-        for batch in self.reader(RECORD_COLUMNS)?.with_row_selection(rows).build()? {
+        if !rows.selects_any() {
+            return Ok(records);
+        }
+        let reader = self.reader(RECORD_COLUMNS)?.with_row_selection_policy(RowSelectionPolicy::Selectors);
+        for batch in reader.with_row_selection(rows).build()? {
             let batch = batch?;
             for row in 0..batch.num_rows() {
                 records.push(read_record(&batch, row)?);
@@ -80,9 +89,20 @@ impl RowGroup {
         Ok(records)
     }
 
-    fn read_refs(&self) -> Result<Vec<StringArray>> {
-        let texts = |batch: RecordBatch| batch.columns().first()?.as_string_opt().cloned();
-        self.reader(["ref"])?.build()?.map(|batch| Ok(texts(batch?).ok_or_else(lacks_column)?)).collect()
+    fn hashes(&self) -> Result<&[(u32, u32)]> {
+        if let Some(hashes) = self.hashes.get() {
+            return Ok(hashes);
+        }
+        let mut hashes = Vec::new();
+        for batch in self.reader(["ref"])?.build()? {
+            let batch = batch?;
+            let refs =
+                batch.columns().first().and_then(AsArray::as_string_opt::<i32>).ok_or_else(lacks_column)?;
+            hashes.extend(refs.iter().map(|own| short_hash(own.unwrap_or_default())));
+        }
+        let mut hashes: Vec<_> = hashes.into_iter().zip(0..).collect();
+        hashes.sort_unstable();
+        Ok(self.hashes.get_or_init(|| hashes))
     }
 
     fn reader(
@@ -96,16 +116,6 @@ impl RowGroup {
     }
 }
 
-/// The start of a ref, which the records of one file and artifact share.
-fn series_of(reference: &str) -> &str {
-    reference.split_once('-').map_or(reference, |(series, _)| series)
-}
-
-fn distinct_series(refs: &[StringArray]) -> Vec<Box<str>> {
-    let mut series: Vec<_> = refs.iter().flatten().flatten().map(series_of).collect();
-    // Most repeats are neighbours, which leaves little to sort.
-    series.dedup();
-    series.sort_unstable();
-    series.dedup();
-    series.into_iter().map(Box::from).collect()
+fn short_hash(reference: &str) -> u32 {
+    FixedState::default().hash_one(reference) as u32
 }

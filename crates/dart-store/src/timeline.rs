@@ -67,6 +67,7 @@ impl Timeline {
         let config = Config::default()
             .enable_autoload_extension(false)?
             .max_memory(MEMORY_LIMIT)?
+            .threads(rayon::current_num_threads() as i64)?
             .with("temp_directory", scratch.join("duckdb").to_string_lossy())?;
         let database = Connection::open_in_memory_with_flags(config)?;
         let view = view_of(parts);
@@ -90,23 +91,29 @@ impl Timeline {
 
     /// Finds the records that a filter matches.
     pub fn matching(&self, filter: &Filter, page: Page) -> Result<MatchingRefs> {
-        let Condition { sql, values } = filter.condition();
         let mut refs = Vec::new();
         let mut total = 0;
         let mut digest = Sha256::new();
-        self.each_text(
-            &format!("SELECT ref FROM timeline WHERE {sql} ORDER BY time, time_100ns, ref"),
-            &values,
-            |text| {
-                if total >= page.offset && refs.len() < page.limit {
-                    refs.push(text.to_owned());
-                }
-                total += 1;
-                digest.update(text);
-                digest.update("\n");
-                Ok(())
-            },
-        )?;
+        let mut add = |text: &str| {
+            if total >= page.offset && refs.len() < page.limit {
+                refs.push(text.to_owned());
+            }
+            total += 1;
+            digest.update(text);
+            digest.update("\n");
+            Ok(())
+        };
+        // DuckDB would read the refs of every part.
+        if filter.refs.len() == 1 && *filter == (Filter { refs: filter.refs.clone(), ..Filter::default() }) {
+            self.records(&filter.refs)?.iter().try_for_each(|record| add(&record.reference))?;
+        } else {
+            let Condition { sql, values } = filter.condition();
+            self.each_text(
+                &format!("SELECT ref FROM timeline WHERE {sql} ORDER BY time, time_100ns, ref"),
+                &values,
+                add,
+            )?;
+        }
         Ok(MatchingRefs { refs, total: total as u64, digest: hex::encode(digest.finalize()) })
     }
 
@@ -144,7 +151,7 @@ impl Timeline {
         let mut statement = connection.prepare(query)?;
         let mut rows = statement.query(params_from_iter(values))?;
         while let Some(row) = rows.next()? {
-            visit(&row.get::<_, String>(0)?)?;
+            visit(row.get_ref(0)?.as_str().map_err(duckdb::Error::from)?)?;
         }
         Ok(())
     }

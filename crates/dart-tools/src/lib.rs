@@ -36,6 +36,7 @@ mod client_schema;
 mod dispatcher;
 mod error;
 mod name_check;
+mod paging;
 mod prepared;
 mod profile;
 mod registry;

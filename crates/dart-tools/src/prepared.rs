@@ -1,9 +1,8 @@
 //! A call in two halves: the slow part, which calls can do at once, and the logging, which they do in turn.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dart_audit::{Answer, AnswerStatus, AuditError, Caller, Chain, Entry, Outcome};
+use dart_audit::{AuditError, Caller, Chain, Entry, Outcome};
 use dart_case::Case;
 use dart_core::did_you_mean;
 use dart_external::{CallContext, ExternalTool, PendingRun, arguments};
@@ -15,12 +14,13 @@ use crate::call::Call;
 use crate::catalog::{InnerCall, find_tools};
 use crate::error::{Result, ToolError};
 use crate::name_check::check_names;
+use crate::paging::{Fitted, page_that_fits};
 use crate::profile::Profile;
 use crate::script::Script;
 use crate::selection::select_fields;
 use crate::state::{AuditTrail, State};
 use crate::tool::{Found, Handler, Request, Tool};
-use crate::truncate::json_size;
+use crate::truncate::drop_hopeless_items;
 
 /// What the chain calls a request that names a tool, a field or a host that does not exist. Whether that is refused
 /// depends on the caller, so a replay copies the entry and does not make the call again.
@@ -136,7 +136,10 @@ impl PreparedCall {
         };
         // Masking comes first, since one field can show that another holds a secret.
         if access.secrets == Secrets::Masked {
-            state.mask(&mut call.result);
+            let max_size = invocation.profile.filter(|_| fields.is_empty()).map(Profile::max_result_size);
+            state.mask(&mut call.result, |result| {
+                max_size.into_iter().for_each(|it| drop_hopeless_items(result, it))
+            });
         }
         select_fields(&mut call.result, &fields);
         if let Some(profile) = invocation.profile {
@@ -268,26 +271,14 @@ impl Invocation {
         case: &Case,
         find: impl Fn(Value, Page) -> Result<Found>,
     ) -> Result<Value> {
-        loop {
-            let Request { args, page, fields } = tool.request(&self.args)?;
-            let result = with_records(case, find(args, page)?, page)?;
-            let Some(max_size) = self.profile.map(Profile::max_result_size) else { return Ok(result) };
-            let mut reply = result.clone();
-            select_fields(&mut reply, &fields);
-            let size = json_size(&reply);
-            if size <= max_size || page.limit == 1 || !tool.is_paged {
-                return Ok(result);
-            }
-            let total = result["total"].as_u64().unwrap_or_default() as usize;
-            let on_page = match total.saturating_sub(page.offset) {
-                0 => page.limit,
-                remaining => remaining.min(page.limit),
-            };
-            // Items differ in size, so it aims a tenth below what would just fit.
-            let limit = (on_page * max_size / size * 9 / 10).max(1);
+        let max_size = self.profile.map(Profile::max_result_size).filter(|_| tool.is_paged);
+        let Fitted { result, lowered_limit } =
+            page_that_fits(case, tool.request(&self.args)?, max_size, &find)?;
+        if let Some(limit) = lowered_limit {
             self.args.insert("limit".to_owned(), limit.into());
             self.lowered_limit = Some(limit);
         }
+        Ok(result)
     }
 }
 
@@ -304,25 +295,4 @@ fn fetch(
         return Ok(None);
     }
     Ok(Some(Box::new(tool.fetch(args, context)?)))
-}
-
-/// Makes a result of what a tool found, by fetching the records that it names.
-fn with_records(case: &Case, Found { mut answer, refs }: Found, page: Page) -> Result<Value> {
-    let of_groups = answer.groups.iter().flat_map(|group| &group.refs).cloned();
-    let refs: Vec<_> = of_groups.chain(refs).collect();
-    let records = case.timeline().records(&refs)?;
-    let mut sources = BTreeMap::new();
-    for record in &records {
-        if let Some(file) = case.original(&record.source)? {
-            sources.insert(file.source, file.sha256);
-        }
-    }
-    if answer.total > 0 {
-        answer.answer = AnswerStatus::Found;
-    }
-    let next_offset = page.offset + page.limit;
-    if answer.cursor.is_none() && (next_offset as u64) < answer.total {
-        answer.cursor = Some(next_offset.to_string());
-    }
-    Ok(serde_json::to_value(Answer { records, sources, ..answer })?)
 }

@@ -96,9 +96,13 @@ impl State {
     }
 
     /// Masks the secrets in a result that is already stored whole.
-    pub(crate) fn mask(&self, result: &mut Value) {
+    ///
+    /// `shorten` may drop what will not be shown, once its secrets are learned.
+    pub(crate) fn mask(&self, result: &mut Value, shorten: impl FnOnce(&mut Value)) {
         let strings = result["derived"].get("strings").cloned();
-        Masker::from_json(result).mask_json(result);
+        let own = Masker::from_json(result);
+        shorten(result);
+        own.mask_json(result);
         self.masker.get_or_init(|| self.case().masker().unwrap_or_default()).mask_json(result);
         // `inspect_file` gives the same bytes in hex.
         if strings.as_ref() != result["derived"].get("strings") {

@@ -1,5 +1,6 @@
 //! Shortens a result that paging cannot make small enough.
 
+use serde::Serialize;
 use serde_json::Value;
 
 /// The longest text and list to keep, tried in turn. No text is cut below the length of a SHA-256.
@@ -7,8 +8,24 @@ const BOUNDS: [(usize, usize); 7] =
     [(8192, 500), (2048, 200), (512, 100), (256, 30), (256, 10), (128, 3), (64, 1)];
 
 /// In bytes.
-pub(crate) fn json_size(value: &Value) -> usize {
-    value.to_string().len()
+pub(crate) fn json_size(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
+}
+
+/// Drops the items that a result far too large would lose anyway, so that they need not be masked.
+pub(crate) fn drop_hopeless_items(result: &mut Value, max_size: usize) {
+    let members = result.as_object_mut().into_iter().flat_map(|members| members.values_mut());
+    for list in members.filter_map(Value::as_array_mut) {
+        // The first bounds under which the list might fit. The margin is for what masking takes away.
+        let might_fit = |&(characters, items): &(usize, usize)| {
+            list.iter().take(items).map(|item| json_size(item).min(characters)).sum::<usize>() <= 2 * max_size
+        };
+        let first = BOUNDS.iter().position(might_fit).unwrap_or(BOUNDS.len());
+        // It stays too large, so that the reply still says how it was cut.
+        if let Some(&(_, items)) = BOUNDS[..first].last() {
+            list.truncate(items);
+        }
+    }
 }
 
 /// Says what was cut, if anything had to be.

@@ -52,6 +52,7 @@ impl Answers {
             let mut hosts = case.coverage().iter().filter_map(|held| held.host.as_deref());
             story.steps.iter().chain(&story.others).any(|step| names(step, name))
                 || hosts.any(|host| same_machine(host, name))
+                || graph.may_omit(EntityKind::Account, name)
                 || !graph.refs_naming(EntityKind::Account, name).is_empty()
         };
         let standing = DEFAULT_QUESTIONS.map(|(ask, kind)| Question { ask: ask.to_owned(), kind });

@@ -52,6 +52,7 @@ impl Run {
             let case = self.case()?;
             let investigation = case.investigation(&self.method()?)?;
             let steps = by_main_ref(&investigation);
+            let mut untraced = Vec::new();
             for finding in partial {
                 let is_its_own = |step: &&&Step| step.records.len() as u64 == finding.record_count;
                 match finding.main_ref().and_then(|main| steps.get(main)).filter(is_its_own) {
@@ -59,17 +60,20 @@ impl Run {
                     None if cites_all(&finding) => records.extend(refs(&finding.evidence)),
                     None => {
                         let Finding { first_seen, last_seen, .. } = *finding;
-                        let known = PriorFinding {
+                        untraced.push(PriorFinding {
                             is_active: true,
                             refs: refs(&finding.evidence),
                             first_seen,
                             last_seen,
-                        };
-                        records.extend(case.graph()?.records_like(&known));
-                        records.extend(known.refs);
+                        });
                     }
                 }
             }
+            let cited: Vec<_> = untraced.iter().flat_map(|known| known.refs.clone()).collect();
+            case.about_records(&cited, |graph| {
+                records.extend(untraced.iter().flat_map(|known| graph.records_like(known)))
+            })?;
+            records.extend(cited);
         }
         records.sort_unstable();
         records.dedup();
@@ -78,7 +82,7 @@ impl Run {
 
     /// The refs of the records whose facts name an entity. It fails if there are none.
     pub fn records_naming(&self, EntityName { kind, value }: &EntityName) -> Result<Vec<String>> {
-        let of_facts = self.case()?.graph()?.refs_naming(*kind, value);
+        let of_facts = self.case()?.about_entity(*kind, value, |graph| graph.refs_naming(*kind, value))?;
         if !of_facts.is_empty() {
             return Ok(of_facts);
         }

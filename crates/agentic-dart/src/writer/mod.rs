@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use dart_audit::{Chain, Conclusions, Ledger, Scratch};
+use dart_audit::{Chain, Ledger, Scratch};
 use dart_case::{BlindSpot, Case};
 use dart_playbook::ProgressLog;
 use dart_tools::Dispatcher;
@@ -45,7 +45,7 @@ pub(crate) struct RunWriter {
 /// Where the open case came from, with the scratch folders that must live as long as it does.
 enum Source {
     Ingested { _evidence: Box<OpenEvidence> },
-    Reopened { conclusions: Box<Conclusions>, unexamined: Vec<BlindSpot>, scratch: Arc<Scratch> },
+    Reopened { unexamined: Vec<BlindSpot>, scratch: Arc<Scratch> },
 }
 
 impl RunWriter {

@@ -17,7 +17,7 @@ use crate::summary::Summary;
 fn recover(path: &Path, context: &Context) -> Result<Run> {
     let run = Run::open(Some(path))?;
     let Some((chain, mut entries)) = Chain::recover_addendum(&run)? else { return Ok(run) };
-    let mut writer = RunWriter::over(&run, None, || Ok(chain), context)?;
+    let mut writer = RunWriter::over(&run, Ledger::from_run(&run)?, None, || Ok(chain), context)?;
     // Late evidence counts only once it is sealed, and so does what was found in it.
     let was_addition = entries.first().is_some_and(|first| first.tool_name == ADDITION_ENTRY);
     if was_addition {
@@ -46,26 +46,27 @@ pub(crate) fn recover_and_verify(path: &Path, context: &Context) -> Result<(Run,
 impl RunWriter {
     /// Opens a sealed run for further calls.
     pub(crate) fn reopen(path: &Path, context: &Context) -> Result<Self> {
-        let (run, _) = recover_and_verify(path, context)?;
-        Self::extend(&run, None, context)
+        let run = recover(path, context)?;
+        let (verified, ledger) = rayon::join(|| dart_audit::verify(&run, None), || Ledger::from_run(&run));
+        verified?;
+        Self::over(&run, ledger?, None, || Ok(Chain::extend(&run)?), context)
     }
 
     /// The same for a run that has just been verified, and whose case may be open already.
     pub(crate) fn extend(run: &Run, case: Option<OpenCase>, context: &Context) -> Result<Self> {
-        Self::over(run, case, || Ok(Chain::extend(run)?), context)
+        Self::over(run, Ledger::from_run(run)?, case, || Ok(Chain::extend(run)?), context)
     }
 
     /// The chain is opened last, so that a run that cannot be read is left as it is.
     fn over(
         run: &Run,
+        ledger: Ledger,
         case: Option<OpenCase>,
         open_chain: impl FnOnce() -> Result<Chain>,
         context: &Context,
     ) -> Result<Self> {
-        let conclusions = Box::new(run.conclusions()?);
         let OpenCase { case, scratch } =
-            case.map_or_else(|| OpenCase::new(run, &conclusions.marks, context), Ok)?;
-        let ledger = Ledger::from_run(run)?;
+            case.map_or_else(|| OpenCase::new(run, &ledger.conclusions().marks, context), Ok)?;
         let Summary { info, blind_spots, .. } = run.read(Summary::FILE)?;
         let of_kind = |kind: &str| blind_spots.iter().filter(|spot| spot.kind == kind).cloned().collect();
         Ok(Self {
@@ -76,7 +77,7 @@ impl RunWriter {
             info,
             started: Instant::now(),
             ingest_seconds: 0.0,
-            source: Source::Reopened { conclusions, unexamined: of_kind(BlindSpot::PROGRAM), scratch },
+            source: Source::Reopened { unexamined: of_kind(BlindSpot::PROGRAM), scratch },
         })
     }
 }

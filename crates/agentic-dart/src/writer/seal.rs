@@ -43,16 +43,16 @@ impl RunWriter {
         let case = &*self.dispatcher.case();
         let stored = Run::open(Some(&self.folder))?;
         ledger.end_revision();
-        let conclusions = ledger.conclusions().clone();
+        let conclusions = ledger.conclusions();
         let ran_programs = chain.newest_result(Run::PROGRAM_RUN)?.is_some();
         let unexamined = if ran_programs { dart_external::unexamined(&stored, case)? } else { Vec::new() };
 
         // An addendum of calls alone needs no new report.
         let is_unchanged = match &self.source {
-            Source::Reopened { conclusions: before, unexamined: unexamined_before, .. } => {
+            Source::Reopened { unexamined: unexamined_before, .. } => {
                 !chain.segment_has_entry(Review::ENTRY)
-                    && **before == conclusions
                     && *unexamined_before == unexamined
+                    && stored.conclusions()? == *conclusions
             }
             Source::Ingested { .. } => {
                 let hashed = case.open_files().filter(|file| file.sha256.is_some()).count();
@@ -67,27 +67,26 @@ impl RunWriter {
         };
         let timings = [("ingest", self.ingest_seconds), ("total", self.started.elapsed().as_secs_f64())];
         let summary =
-            Summary::new(self.info, case, &conclusions, [self.failed_steps, unexamined].concat(), timings);
+            Summary::new(self.info, case, conclusions, [self.failed_steps, unexamined].concat(), timings);
         let write_conclusions = || -> Result<_> {
-            chain.write_json(Conclusions::FILE, &conclusions)?;
+            chain.write_json(Conclusions::FILE, conclusions)?;
             chain.write_json(Summary::FILE, &summary)?;
-            Ok(json!(Answers::new(case, &conclusions, &summary)?))
+            Ok(json!(Answers::new(case, conclusions, &summary)?))
         };
         // Each goes through all the findings' records, which can be tens of megabytes.
-        let (answers, masker) = rayon::join(
-            || (!is_unchanged).then(write_conclusions),
-            || Masker::from_json(&json!(conclusions)),
-        );
+        let (answers, masker) =
+            rayon::join(|| (!is_unchanged).then(write_conclusions), || conclusions.masker());
         if let Some(mut answers) = answers.transpose()? {
             masker.mask_json(&mut answers);
             chain.write_json(Answers::FILE, &answers)?;
-            Report::new(&stored, &case.view()?, &masker)?.write_into(chain.folder())?;
+            Report::new(&stored, conclusions, &case.view()?, &masker)?.write_into(chain.folder())?;
         }
         dart_case::discard_checkpoints(chain.folder())?;
         if chain.folder() != self.folder {
             Report::write_signpost(chain.folder())?;
         }
         let head = chain.seal()?;
+        let conclusions = std::mem::take(ledger).into_conclusions();
         let case = match &self.source {
             Source::Reopened { scratch, .. } => {
                 Some(OpenCase { case: self.dispatcher.case(), scratch: Arc::clone(scratch) })

@@ -165,14 +165,19 @@ impl CitedEvidence {
         let mut texts: Vec<_> = self.times().map(|time| time.to_string()).collect();
         for CitedRecord { record, sha256, .. } in &self.cited {
             texts.extend([&record.source, &record.artifact, sha256].into_iter().chain(&record.host).cloned());
-            collect_values(&record.fields, &mut texts);
+            collect_values(&record.fields.read(), &mut texts);
         }
-        texts.iter().map(|text| text.to_lowercase()).collect()
+        for text in &mut texts {
+            if text.is_ascii() { text.make_ascii_lowercase() } else { *text = text.to_lowercase() }
+        }
+        texts
     }
 
     fn require(&self, named: &StatedValue<'_>, texts: &[String]) -> Result<()> {
-        let contains =
-            |value: &str, cut| texts.iter().any(|text| contains_value(text, &value.to_lowercase(), cut));
+        let contains = |value: &str, cut| {
+            let value = value.to_lowercase();
+            texts.iter().any(|text| contains_value(text, &value, cut))
+        };
         match named {
             StatedValue::Text { text, cut } if !contains(text, *cut) => refuse(format!(
                 "{text:?} is not in the cited records; cite a record that holds it, or leave it out"
@@ -225,6 +230,7 @@ fn contains_value(text: &str, value: &str, cut: bool) -> bool {
 pub(super) fn contains_whole(text: &str, value: &str, cut: bool) -> bool {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     !value.is_empty()
+        && text.contains(value)
         && text.match_indices(value).any(|(at, _)| {
             // Defender writes `file:_` before a path.
             let joins_left =

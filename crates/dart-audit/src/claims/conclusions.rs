@@ -1,5 +1,6 @@
 //! What a run concluded, as `findings.json` stores it.
 
+use dart_core::Masker;
 use serde::{Deserialize, Serialize};
 
 use super::{Contradiction, Finding, Hypothesis, Mark, Note};
@@ -29,6 +30,13 @@ pub struct Conclusions {
 impl Conclusions {
     /// The file's name in a run folder.
     pub const FILE: &str = "findings.json";
+
+    /// Knows every secret in them.
+    pub fn masker(&self) -> Masker {
+        // One finding at a time, since all of them as JSON can take hundreds of megabytes.
+        let rest = serde_json::json!([self.hypotheses, self.contradictions, self.notes, self.marks]);
+        Masker::from_each(self.findings.iter().map(|finding| serde_json::json!(finding)).chain([rest]))
+    }
 }
 
 impl Run {

@@ -76,6 +76,11 @@ impl Ledger {
         &self.conclusions
     }
 
+    /// Ends the ledger.
+    pub fn into_conclusions(self) -> Conclusions {
+        self.conclusions
+    }
+
     /// Validates a claim and records it as a finding, or refuses it with the reason.
     pub fn submit(&mut self, chain: &Chain, claim: Claim) -> Result<Finding> {
         let finding = validate(claim, &self.caller, &mut self.results, chain, &self.conclusions.findings)?;

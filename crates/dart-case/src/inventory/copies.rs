@@ -6,10 +6,8 @@ use dart_core::{Cancelled, FileStatus, Outcome, Record};
 use dart_parsers::Stopped;
 use rayon::prelude::*;
 
-use super::{Inventory, InventoryFile, Plan};
+use super::{Inventory, InventoryFile, LARGE_FILE_BYTES, Plan};
 use crate::repeats::{self, Fingerprint, Seen};
-
-const LARGE_FILE_BYTES: u64 = 64 << 20;
 
 impl Inventory<'_> {
     /// Leaves a recovered file unread if one before it in `ranked` has the same path on the host and the same content.

@@ -1,13 +1,31 @@
 //! Parses one file and says which rules it sets off.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use dart_audit::Chain;
+use dart_case::{Case, Settings};
 use dart_core::{Evidence, Host, Level, Record};
 use dart_parsers::{Parsers, Source, describe_file};
 use dart_sigma::RuleSet;
+use tempfile::TempDir;
 
 pub static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load(&[]).unwrap());
+
+/// The case of these files, and the folder that holds them and the run.
+pub fn ingested(files: &[(&str, &str)]) -> (TempDir, Case) {
+    let work = tempfile::tempdir().unwrap();
+    let root = work.path().join("evidence");
+    for (path, content) in files {
+        std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+        std::fs::write(root.join(path), content).unwrap();
+    }
+    let evidence = Arc::new(Evidence::open(&root).unwrap());
+    let settings = Settings { scratch: work.path().to_owned(), ..Settings::default() };
+    let mut chain = Chain::start(&work.path().join("run")).unwrap();
+    let case = dart_case::ingest(evidence, &RULES, &settings, &mut chain, &()).unwrap();
+    (work, case)
+}
 
 /// The reported rules that matched.
 pub struct Hits {

@@ -46,6 +46,52 @@ fn evidence() -> TempDir {
     folder
 }
 
+/// One log of each other kind that is read in blocks, with what a block must know of those before it.
+fn other_logs() -> TempDir {
+    let lines = |line: fn(usize, &str) -> String| -> String {
+        (0..400)
+            .map(|number| line(number, &format!("00:{:02}:{:02}", number / 60, number % 60)) + "\n")
+            .collect()
+    };
+    let access = lines(|number, time| match number % 50 {
+        7 => "cut sho".to_owned(),
+        _ => format!(
+            r#"198.51.100.7 - - [01/Mar/2025:{time} +0100] "GET /{number}/../etc/passwd HTTP/1.1" 404 5 "-" "a\"b""#
+        ),
+    });
+    let iis = lines(|number, time| match number {
+        0 => "#Fields: date time c-ip cs-method cs-uri-stem sc-status".to_owned(),
+        1..250 => format!("2025-03-01 {time} 198.51.100.7 GET /a/page/with/a/long/path/{number}.aspx 200"),
+        250 => "#Fields: date time cs-method cs-uri-stem sc-status c-ip".to_owned(),
+        _ => format!("2025-03-01 {time} POST /another/page/with/a/long/path/{number}.aspx 500 198.51.100.8"),
+    });
+    // The two halves of each script lie 200 lines apart.
+    let scripts = lines(|number, time| {
+        let (half, text) = [(1, "Invoke-Mimi"), (2, "katz -DumpCreds")][number / 200];
+        let event = json!({
+            "EventID": 4104, "Channel": "Microsoft-Windows-PowerShell/Operational", "Computer": "pc",
+            "EventRecordID": number + 1, "TimeCreated": format!("2025-03-01T{time}Z"), "ScriptBlockId": number % 200,
+            "MessageNumber": half, "MessageTotal": 2, "ScriptBlockText": text,
+        });
+        if number == 33 { r#"{"EventID":"#.to_owned() } else { event.to_string() }
+    });
+    let trail = lines(|number, time| {
+        let event = json!({
+            "eventVersion": "1.08", "eventTime": format!("2025-03-01T{time}Z"), "eventID": number.to_string(),
+            "eventSource": "cloudtrail.amazonaws.com", "eventName": "StopLogging", "sourceIPAddress": "198.51.100.7",
+        });
+        // Two objects on one line are numbered together.
+        event.to_string().repeat(1 + number % 2)
+    });
+    let folder = tempfile::tempdir().unwrap();
+    for (name, log) in
+        [("access.log", access), ("u_ex1.log", iis), ("ps.jsonl", scripts), ("trail.jsonl", trail)]
+    {
+        fs::write(folder.path().join(name), log).unwrap();
+    }
+    folder
+}
+
 fn settings(work: &Path, part_bytes: Option<usize>) -> Settings {
     Settings { scratch: work.to_owned(), part_bytes, ..Settings::default() }
 }
@@ -101,6 +147,41 @@ fn many_parts_give_what_one_gives_on_any_number_of_threads() {
     assert_eq!(results(&cut), results(&whole));
 }
 
+#[test]
+fn blocks_of_web_and_json_logs_give_what_the_whole_files_give() {
+    let evidence = other_logs();
+    let (_work, whole) = fresh_run(evidence.path(), None, 2);
+    let (work, cut) = fresh_run(evidence.path(), Some(8_000), 4);
+    assert!(whole.manifest().files.iter().all(|file| file.outcome.records_read > 390));
+    assert!(parts(work.path()).len() > 60);
+    // A script is put together after the file's last block.
+    let sorted = |case: &Case| {
+        let mut results = results(case);
+        for list in ["rows", "facts"] {
+            results[list].as_array_mut().unwrap().sort_by_cached_key(Value::to_string);
+        }
+        results
+    };
+    assert_eq!(sorted(&cut), sorted(&whole));
+}
+
+#[test]
+fn a_hunt_in_blocks_gives_the_same_hits() {
+    for evidence in [evidence(), other_logs()] {
+        let hits = |part_bytes| {
+            let (scratch, mut out) = (tempfile::tempdir().unwrap(), Vec::new());
+            let files = Evidence::open(evidence.path()).unwrap();
+            dart_case::hunt(&files, &RULES, &settings(scratch.path(), part_bytes), &(), &mut out).unwrap();
+            let mut lines: Vec<_> = String::from_utf8(out).unwrap().lines().map(str::to_owned).collect();
+            lines.sort();
+            lines
+        };
+        let whole = hits(None);
+        assert!(!whole.is_empty());
+        assert_eq!(hits(Some(8_000)), whole);
+    }
+}
+
 /// Cancels once the last file is read.
 struct CancelAfter {
     bytes: u64,
@@ -150,4 +231,17 @@ fn a_resumed_run_writes_only_the_parts_that_are_missing_or_damaged() {
         assert!(parts(work.path()) == parts(undisturbed.path()));
         assert_eq!(results(&case), results(&expected));
     }
+}
+
+#[test]
+fn parts_that_another_build_cut_are_not_taken_up() {
+    let evidence = evidence();
+    let (work, _) = fresh_run(evidence.path(), PART_BYTES, 2);
+    let folder = work.path().join("run");
+    fs::remove_file(folder.join("unfinished/layout")).unwrap();
+
+    let run = Run::open(Some(&folder)).unwrap();
+    let mut chain = Chain::resume(&run, &dart_case::is_resumable, json!({})).unwrap();
+    ingest(evidence.path(), &settings(work.path(), None), &mut chain, 2, &()).unwrap();
+    assert!(parts(work.path()) == parts(fresh_run(evidence.path(), None, 2).0.path()));
 }

@@ -85,12 +85,17 @@ pub enum Place {
 
 /// The last part of a path, in lowercase.
 pub fn file_name(path: &str) -> String {
-    path.rsplit(['\\', '/']).next().unwrap_or_default().to_lowercase()
+    last_part(path).to_lowercase()
+}
+
+fn last_part(path: &str) -> &str {
+    &path[path.bytes().rposition(|byte| matches!(byte, b'\\' | b'/')).map_or(0, |at| at + 1)..]
 }
 
 /// In lowercase, without the dot.
 pub fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map(|(_, end)| end.to_owned()).unwrap_or_default()
+    let name = last_part(path);
+    name.bytes().rposition(|byte| byte == b'.').map(|dot| name[dot + 1..].to_lowercase()).unwrap_or_default()
 }
 
 /// The form in which paths are compared. A Windows path loses its volume and its letter case; a Unix path keeps both.

@@ -42,7 +42,10 @@ struct Repeat {
 impl Masker {
     /// Learns the secrets in these texts.
     pub fn from_texts<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
-        let repeats: BTreeSet<_> = texts.into_iter().flat_map(repeats_of).collect();
+        Self::from_repeats(texts.into_iter().flat_map(repeats_of).collect())
+    }
+
+    fn from_repeats(repeats: BTreeSet<Repeat>) -> Self {
         if repeats.is_empty() {
             return Self::default();
         }
@@ -52,17 +55,22 @@ impl Masker {
 
     /// Learns the secrets in every text of a JSON value.
     pub fn from_json(value: &Value) -> Self {
-        let mut texts = BTreeSet::new();
-        let mut pending = vec![value];
-        while let Some(value) = pending.pop() {
-            match value {
-                Value::String(text) => texts.extend([text.as_str()]),
-                Value::Array(items) => pending.extend(items),
-                Value::Object(members) => pending.extend(members.values()),
-                _ => {}
+        Self::from_texts(texts_in(value).collect::<foldhash::HashSet<_>>())
+    }
+
+    /// The same for many values, each of which is dropped before the next is made.
+    pub fn from_each(values: impl IntoIterator<Item = Value>) -> Self {
+        let mut seen = foldhash::HashSet::<Box<str>>::default();
+        let mut repeats = BTreeSet::new();
+        for value in values {
+            for text in texts_in(&value) {
+                if !seen.contains(text) {
+                    seen.insert(text.into());
+                    repeats.extend(repeats_of(text));
+                }
             }
         }
-        Self::from_texts(texts)
+        Self::from_repeats(repeats)
     }
 
     /// The text with [`MASK`] in place of each secret.
@@ -119,6 +127,20 @@ impl Masker {
         }
         found
     }
+}
+
+fn texts_in(value: &Value) -> impl Iterator<Item = &str> {
+    let mut pending = vec![value];
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                Value::String(text) => return Some(text.as_str()),
+                Value::Array(items) => pending.extend(items),
+                Value::Object(members) => pending.extend(members.values()),
+                _ => {}
+            }
+        }
+    })
 }
 
 fn masked(text: &str, mut secrets: Vec<Range<usize>>) -> Cow<'_, str> {

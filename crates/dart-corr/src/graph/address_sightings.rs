@@ -6,6 +6,11 @@ use dart_core::{Effect, Slot, Verb};
 use super::addresses::{Basis, Lease};
 use super::{AddressBook, Graph, HOUR, HostId, Node, NodeId, Set, Sym};
 
+/// Cloud providers name a host for its address, as in `ip-10-0-0-5`. Another name gives no address.
+pub(crate) fn address_in_name(host_name: &str) -> String {
+    host_key(host_name).trim_start_matches("ip-").replace('-', ".")
+}
+
 impl AddressBook {
     pub(super) fn from_graph(graph: &Graph) -> Self {
         let mut book = Self::new(&graph.hosts);
@@ -29,8 +34,7 @@ impl AddressBook {
         // A capture sees other hosts' traffic, and Sysmon mixes up the ends of UDP.
         let is_own = own.is_some() && !["traffic", "udp"].contains(&graph.how(node));
         if (is_own || host_name.starts_with("ip-")) && seen.insert((own, Sym::NONE, node.host)) {
-            // Cloud providers name a host for its address.
-            let from_name = host_key(host_name).trim_start_matches("ip-").replace('-', ".");
+            let from_name = address_in_name(host_name);
             let spelled = if is_own { graph.text(own).trim_end_matches('.') } else { &from_name };
             let name = host_name.split('.').next().unwrap_or_default().to_owned();
             let lease = Lease { seconds: [node.timestamp; 2], name, host: Some(node.host), proof };

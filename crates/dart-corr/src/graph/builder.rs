@@ -1,13 +1,18 @@
 //! Gathers facts from one or many runs, and builds the graph from them.
 
-use dart_core::{StoredRecord, Verb};
+use dart_core::{Host, StoredRecord, Time, Verb};
 use dart_store::{FactRow, Result, Timeline};
 
 use super::hosts::HostResolver;
-use super::{AddressBook, Graph, HostId, Map, Node, Set, Sym, UNDATED};
+use super::{AddressBook, Graph, HostId, Map, Node, OmittedRequests, Set, Sym, UNDATED};
 
 /// No clock that was set shows a time outside these.
 const POSSIBLE_SECONDS: std::ops::Range<i64> = 347_155_200..4_102_444_800;
+
+/// A time in Unix seconds, unless no clock can have shown it.
+pub(crate) fn possible_seconds(time: Option<Time>) -> Option<i64> {
+    time.map(Time::unix_seconds).filter(|it| POSSIBLE_SECONDS.contains(it))
+}
 
 /// Builds a [`Graph`]. It takes facts in any order of time.
 #[derive(Default)]
@@ -15,10 +20,30 @@ pub struct GraphBuilder {
     graph: Graph,
     hosts_by_name: HostResolver,
     /// For each event or line that was taken, the source that it came from.
-    seen: Map<(HostId, Sym, dart_core::Time, u64), Sym>,
+    seen: Map<(HostId, Sym, Time, u64), Sym>,
 }
 
 impl GraphBuilder {
+    /// Starts with the hosts that the evidence was taken from.
+    pub fn for_hosts(hosts: &[Host]) -> Self {
+        let mut builder = Self::default();
+        for host in hosts {
+            builder.name_host(host.name.iter().chain(&host.other_names).map(String::as_str));
+        }
+        builder
+    }
+
+    /// Notes how many requests a host has in all, or for one page, with those that are not added.
+    pub(crate) fn count_requests(&mut self, host: &str, page: Option<&str>, count: usize) {
+        let host = self.hosts_by_name.host_named(&mut self.graph, host);
+        let page = page.map(|page| self.graph.texts.add(page));
+        *self.graph.hosts[host as usize].request_counts.entry(page).or_default() += count;
+    }
+
+    pub(crate) fn omit(&mut self, omitted: OmittedRequests) {
+        self.graph.omitted = Some(omitted);
+    }
+
     /// What is added from now on is another run's. Its refs get its name and a slash before them.
     pub(crate) fn begin_run(&mut self, name: &str) {
         self.hosts_by_name.begin_run(name, self.graph.nodes.len());
@@ -38,7 +63,7 @@ impl GraphBuilder {
         let count = timeline.stored_fact_count()?;
         // A damaged part can claim any number.
         let _ = self.graph.nodes.try_reserve(count.saturating_add(count / 8));
-        timeline.each_fact(&mut |row| self.add(&row))
+        timeline.each_fact(&mut |row| self.add(row))
     }
 
     /// Adds those of the records that have given no fact yet. Any record that is picked out gives one.
@@ -54,12 +79,13 @@ impl GraphBuilder {
 
     /// Adds the fact of one record.
     pub fn add_record(&mut self, record: &StoredRecord) -> Result<()> {
-        FactRow::for_record(record, &mut |row| self.add(&row))
+        FactRow::for_record(record, &mut |row| self.add(row))
     }
 
     /// Adds one fact. An event that several copies of a log hold counts once.
     pub fn add(&mut self, row: &FactRow<'_>) {
         let host = self.hosts_by_name.host_named(&mut self.graph, row.host.unwrap_or_default());
+        self.graph.hosts[host as usize].requests_given += usize::from(row.fact.verb == Verb::Requested);
         let reference: Box<str> = match &self.hosts_by_name.run.name {
             Some(run) => format!("{run}/{}", row.reference).into(),
             None => row.reference.into(),
@@ -81,8 +107,7 @@ impl GraphBuilder {
                 return;
             }
         }
-        let timestamp =
-            row.time.map(dart_core::Time::unix_seconds).filter(|it| POSSIBLE_SECONDS.contains(it));
+        let timestamp = possible_seconds(row.time);
         self.graph.nodes.push(Node {
             reference,
             verb: row.fact.verb,

@@ -2,7 +2,7 @@
 
 use dart_core::identity::ProgramKind;
 
-use super::{HostId, Map, NodeId, ProcessId, SessionId, Sym};
+use super::{HostId, Map, NodeId, ProcessId, SessionId, Set, Sym};
 
 #[derive(Default)]
 pub(crate) struct Host {
@@ -24,6 +24,10 @@ pub(crate) struct Host {
     pub(crate) interactive: Vec<SessionId>,
     /// When the first and the last fact of each log lie.
     pub(crate) spans: Map<Sym, [i64; 2]>,
+    /// Where some are left out of the graph: how many requests there are, in all and for some pages.
+    pub(super) request_counts: Map<Option<Sym>, usize>,
+    /// How many requests the builder was given, with the copies that it dropped.
+    pub(super) requests_given: usize,
 }
 
 pub(crate) struct Process {
@@ -104,4 +108,12 @@ pub(crate) struct Session {
     pub(crate) logoff: Option<NodeId>,
     pub(crate) end: i64,
     pub(super) logs: Vec<Sym>,
+}
+
+/// What is known of the requests that a graph was built without.
+pub(crate) struct OmittedRequests {
+    /// The clients none of whose requests are among them.
+    pub(crate) whole_clients: Set<std::net::IpAddr>,
+    /// The keys of the accounts that they can name.
+    pub(crate) accounts: Set<String>,
 }

@@ -171,9 +171,14 @@ impl Graph {
         let [only] = named[..] else { return };
         merged.extend(unnamed);
         for &former in &merged {
-            let names = std::mem::take(&mut self.hosts[former as usize]).names;
+            let Host { names, request_counts, requests_given, .. } =
+                std::mem::take(&mut self.hosts[former as usize]);
             let host = &mut self.hosts[only as usize];
             names.iter().for_each(|name| host.add_name(name));
+            host.requests_given += requests_given;
+            for (page, count) in request_counts {
+                *host.request_counts.entry(page).or_default() += count;
+            }
             host.has_unnamed_facts = true;
             run.seen.remove(&former);
         }

@@ -17,6 +17,7 @@ mod key;
 mod mentions;
 mod model;
 mod node;
+mod omitted;
 mod past_state;
 mod prior_findings;
 mod processes;
@@ -28,16 +29,19 @@ mod text;
 mod tunnels;
 mod types;
 
+pub(crate) use address_sightings::address_in_name;
 pub(crate) use addresses::AddressBook;
 pub use builder::GraphBuilder;
+pub(crate) use builder::possible_seconds;
 pub(crate) use directory::KERBEROS_PORT;
 pub use endpoints::LogonKind;
 pub(crate) use endpoints::{Endpoint, RemoteLogon};
-pub(crate) use entities::{Host, LogonType, Process, Session};
+pub(crate) use entities::{Host, LogonType, OmittedRequests, Process, Session};
 pub(crate) use key::Key;
 pub(crate) use mentions::{Mention, autostart_named};
 pub use model::Graph;
 pub(crate) use node::{Node, PathInfo};
+pub(crate) use omitted::REQUEST_SECONDS;
 pub use prior_findings::PriorFinding;
 pub(crate) use text::{Sym, Texts};
 pub(crate) use types::{

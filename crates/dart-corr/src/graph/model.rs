@@ -7,8 +7,8 @@ use dart_core::{Slot, Verb};
 use super::endpoints::LogonHistory;
 use super::entities::Tunnel;
 use super::{
-    AddressBook, Endpoint, Host, HostId, Key, LogonType, Map, Mention, Node, NodeId, PathInfo, Process,
-    ProcessId, Session, SessionId, Set, Sym, Texts, Window,
+    AddressBook, Endpoint, Host, HostId, Key, LogonType, Map, Mention, Node, NodeId, OmittedRequests,
+    PathInfo, Process, ProcessId, Session, SessionId, Set, Sym, Texts, Window,
 };
 
 /// Every fact of a case in order of time, linked to the entities that it names.
@@ -29,6 +29,8 @@ pub struct Graph {
     /// The refs of the records that a clone took over.
     pub(super) copies: Set<Box<str>>,
     pub(crate) dismissed: Set<NodeId>,
+    /// Only the graph of a busy site leaves any out.
+    pub(super) omitted: Option<OmittedRequests>,
     /// By source and account.
     pub(super) logon_histories: OnceLock<Map<(Endpoint, Sym), LogonHistory>>,
     /// The accounts that come from ever new outside addresses.

@@ -34,6 +34,10 @@ impl Texts {
         self.0.get_index_of(text).map_or(Sym::NONE, |index| Sym(index as u32 + 1))
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|text| &**text)
+    }
+
     /// "No value" is the empty text.
     pub(crate) fn get(&self, sym: Sym) -> &str {
         sym.0.checked_sub(1).and_then(|index| self.0.get_index(index as usize)).map_or("", |text| text)

@@ -3,7 +3,7 @@
 //! A fact has no room for a volume, an earlier name or a parent folder, so this asks the timeline itself.
 
 use dart_core::Time;
-use dart_store::{Result, Timeline};
+use dart_store::{Coverage, Result, Timeline};
 use serde::Deserialize;
 
 use super::catalogue;
@@ -80,7 +80,21 @@ impl FileActivity {
 }
 
 /// All such activity of a case, in order of time.
-pub fn file_activity(timeline: &Timeline) -> Result<Vec<FileActivity>> {
-    let patterns = [catalogue::data_pattern(), catalogue::program_pattern(), catalogue::visit_pattern()];
-    query_rows(timeline, include_str!("activity.sql"), &patterns)
+pub fn file_activity(timeline: &Timeline, coverage: &[Coverage]) -> Result<Vec<FileActivity>> {
+    const QUERY: &str = include_str!("activity.sql");
+    // The query reads events, downloads and the artifacts that it names. Over other logs it would only take time.
+    let is_named = |held: &Coverage| {
+        held.artifact.ends_with("_downloads") || QUERY.contains(&format!("'{}'", held.artifact))
+    };
+    let has_artifacts = coverage.iter().any(is_named);
+    if !has_artifacts && coverage.iter().all(|held| held.event_ids.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let values = [
+        catalogue::data_pattern(),
+        catalogue::program_pattern(),
+        catalogue::visit_pattern(),
+        has_artifacts.to_string(),
+    ];
+    query_rows(timeline, QUERY, &values)
 }

@@ -1,7 +1,24 @@
 -- What people did with files, from every source that shows it.
 -- $1 matches the names of documents and archives, $2 the programs of interest, and $3 the addresses of interest.
-WITH dated AS NOT MATERIALIZED (
+-- $4 is whether the case has any artifact that is named here. If not, the scans for them are left out.
+WITH records AS NOT MATERIALIZED (
     SELECT *, len(assumed) > 0 AS is_assumed FROM moments
+), dated AS NOT MATERIALIZED (
+    FROM records WHERE $4::BOOLEAN
+), events AS MATERIALIZED (
+    -- Unpacking `fields` is most of a scan's time, so one scan serves all the events that need them.
+    SELECT ref, host, tick, is_assumed, log, "user", event_id, CASE
+        WHEN event_id IN (4663, 5145) THEN json_extract_string(fields,
+            ['SubjectUserName', 'ObjectName', 'RelativeTargetName', 'ShareName', 'Task', 'AccessMask'])
+        WHEN event_id = 4624 THEN [fields->>'LogonType']
+        WHEN regexp_matches(fields, '(?i)USBSTOR[\\#]+Disk&')
+            THEN [coalesce(fields->>'device', regexp_extract(fields, '(?i)USBSTOR[\\#]+(Disk&[^\\#"]+)', 1))]
+    END AS texts
+    FROM records WHERE event_id IN (400, 410, 1006, 2003, 6416, 20001, 4624, 4663, 5145) AND CASE
+        WHEN event_id IN (4663, 5145) THEN channel = 'Security' AND regexp_matches(coalesce(texts[2], texts[3]), $1)
+        WHEN event_id = 4624 THEN texts[1] IN ('2', '7', '10', '11') AND NOT is_system_account("user")
+        ELSE texts IS NOT NULL
+    END
 ), noise AS (
     SELECT '(?i)[\\/](windows|program files[^\\/]*|programdata|appdata|library|node_modules)[\\/]|(^|[\\/])(~\$|\$[ir]|\*)' AS folders,
            '(?i)\\burn\\burn\\' AS but
@@ -68,7 +85,8 @@ WITH dated AS NOT MATERIALIZED (
     GROUP BY files.host, path
     UNION ALL BY NAME
     SELECT ref, host, tick, is_assumed, log, "user", CASE artifact WHEN 'recyclebin' THEN 'deleted' ELSE 'created' END AS kind, path AS object
-    FROM dated WHERE (artifact = 'recyclebin' OR event_id = 11 AND process_guid IS NOT NULL) AND regexp_matches(path, $1)
+    FROM (FROM dated WHERE artifact = 'recyclebin' UNION ALL FROM records WHERE event_id = 11 AND process_guid IS NOT NULL)
+    WHERE regexp_matches(path, $1)
     UNION ALL BY NAME
     SELECT ref, host, tick, is_assumed, log, "user", CASE WHEN (fields->>'action') = 'uploaded' THEN 'uploaded' ELSE 'synced' END AS kind,
            path AS object, fields->>'account' AS label
@@ -76,11 +94,10 @@ WITH dated AS NOT MATERIALIZED (
         artifact IN ('dropbox_sync', 'google_drive_log') AND (fields->>'action') = 'uploaded'
         OR artifact IN ('onedrive_log', 'google_drive_item') AND regexp_matches(path, $1))
 ), audited AS (
-    SELECT ref, host, tick, is_assumed, log, fields->>'SubjectUserName' AS "user",
-           coalesce(fields->>'ObjectName', fields->>'RelativeTargetName') AS object, fields->>'ShareName' AS label,
-           CASE WHEN event_id = 5145 THEN 'network' WHEN (fields->>'Task') IN ('12812', 'Removable Storage') THEN 'removable' END AS drive_type,
-           CASE WHEN event_id = 4663 AND (fields->>'AccessMask') IN ('0x2', '0x4', '0x6') THEN 'created' ELSE 'opened' END AS kind
-    FROM dated WHERE event_id IN (4663, 5145) AND channel = 'Security'
+    SELECT ref, host, tick, is_assumed, log, texts[1] AS "user", coalesce(texts[2], texts[3]) AS object, texts[4] AS label,
+           CASE WHEN event_id = 5145 THEN 'network' WHEN texts[5] IN ('12812', 'Removable Storage') THEN 'removable' END AS drive_type,
+           CASE WHEN event_id = 4663 AND texts[6] IN ('0x2', '0x4', '0x6') THEN 'created' ELSE 'opened' END AS kind
+    FROM events WHERE event_id IN (4663, 5145)
 ), everything AS (
     SELECT handled.* FROM handled, noise
     WHERE regexp_matches(object, $2) OR regexp_matches(concat(folder, '\', object), but)
@@ -88,13 +105,13 @@ WITH dated AS NOT MATERIALIZED (
     UNION ALL BY NAME
     -- A file server audits millions of reads, so only those of files that are met elsewhere are kept.
     (SELECT DISTINCT ON (host, "user", object, kind, tick // ticks(86400)) * FROM audited
-     WHERE regexp_matches(object, $1) AND (drive_type = 'removable' OR base_name(object) IN (
-         SELECT base_name(object) FROM handled UNION SELECT base_name(object) FROM audited WHERE drive_type = 'removable'))
+     WHERE drive_type = 'removable' OR base_name(object) IN (
+         SELECT base_name(object) FROM handled UNION SELECT base_name(object) FROM audited WHERE drive_type = 'removable')
      ORDER BY host, "user", object, kind, tick // ticks(86400), tick, ref)
     UNION ALL BY NAME
     (SELECT DISTINCT ON (host, "user", process, log, tick // ticks(3600)) ref, host, tick, is_assumed, log, "user", 'ran' AS kind,
             process AS object
-     FROM dated WHERE (event_id IN (1, 4688) OR artifact IN ('prefetch', 'bam', 'userassist', 'pca', 'srum'))
+     FROM records WHERE process IS NOT NULL AND (event_id IN (1, 4688) OR artifact IN ('prefetch', 'bam', 'userassist', 'pca', 'srum'))
          AND (regexp_matches(process, $2) OR base_name(process) = 'cipher.exe' AND regexp_matches(command_line, '(?i) /w'))
      ORDER BY host, "user", process, log, tick // ticks(3600), tick, ref)
     UNION ALL BY NAME
@@ -110,11 +127,12 @@ WITH dated AS NOT MATERIALIZED (
            coalesce(fields->>'device', regexp_extract(fields, '(?i)USBSTOR[\\#]+(Disk&[^\\#"]+)', 1)) AS object
     FROM dated WHERE time_kind <> 'last_removed' AND (
         artifact = 'usbstor' OR artifact = 'usb_device' AND contains(fields->>'functions', 'storage')
-        OR (artifact = 'setupapi' OR event_id IN (400, 410, 1006, 2003, 6416, 20001)) AND regexp_matches(fields, '(?i)USBSTOR[\\#]+Disk&'))
+        OR artifact = 'setupapi' AND regexp_matches(fields, '(?i)USBSTOR[\\#]+Disk&'))
+    UNION ALL BY NAME
+    SELECT ref, host, tick, is_assumed, log, 'attached' AS kind, texts[1] AS object FROM events WHERE event_id NOT IN (4624, 4663, 5145)
     UNION ALL BY NAME
     (SELECT DISTINCT ON (host, "user", tick // ticks(3600)) ref, host, tick, is_assumed, log, "user", 'logged_on' AS kind, "user" AS object
-     FROM dated WHERE event_id = 4624 AND EXISTS (FROM handled) AND NOT is_system_account("user")
-         AND (fields->>'LogonType') IN ('2', '7', '10', '11')
+     FROM events WHERE event_id = 4624 AND EXISTS (FROM handled)
      ORDER BY host, "user", tick // ticks(3600), tick, ref)
     UNION ALL BY NAME
     SELECT file.ref, file.host, file.tick, file.is_assumed, file.log, 'mailed' AS kind, file.fields->>'name' AS object,

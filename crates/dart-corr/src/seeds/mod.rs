@@ -22,3 +22,4 @@ pub(crate) use entry::entry_points;
 pub use marks::MarkedEntity;
 pub use rules::{CorrelationHit, RuleInfo};
 pub(crate) use sign::{Origin, Parties, Sign, SignId, Signs};
+pub use web::Focus;

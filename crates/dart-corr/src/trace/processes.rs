@@ -4,10 +4,7 @@ use dart_core::identity::{Place, ProgramKind};
 use dart_core::{Effect, Slot, Verb};
 
 use super::{Link, Tracer};
-use crate::graph::{Key, Node, NodeId, ProcessId};
-
-/// A server logs a request when it has answered, so its shell may start before or after.
-const REQUEST_SECONDS: i64 = 10;
+use crate::graph::{Key, Node, NodeId, ProcessId, REQUEST_SECONDS};
 
 impl Tracer<'_> {
     pub(super) fn follow_process(&mut self, id: NodeId, node: &Node) {
@@ -137,7 +134,7 @@ impl Tracer<'_> {
         // First one that a rule matched, then one to a seldom used page, then the nearest in time.
         let rank = |&id: &NodeId| {
             let request = graph.node(id);
-            let page_uses = graph.ids(Key::Page(request.host, request.get(Slot::Object))).len();
+            let page_uses = graph.request_count(request.host, Some(request.get(Slot::Object)));
             (self.signs.on(id).is_none(), page_uses.ilog2(), (request.timestamp - start.timestamp).abs())
         };
         let candidates = near.copied().filter(|&it| could_carry_command(graph.node(it)));

@@ -42,7 +42,8 @@ const CEF_NAMES: [(&str, &str); 11] = [
 fn is_entry(line: &str) -> bool {
     static ENTRY: Pattern =
         Pattern::new(r#"^(?:<\d+>)?"?(?:date|logver|itime|devname|timestamp|eventtime)=.*\blogid="*\d{10}"#);
-    ENTRY.is_match(line) || CEF.is_match(line) && line.contains("FTNTFGTeventtime=")
+    line.contains("logid=") && ENTRY.is_match(line)
+        || line.contains("FTNTFGTeventtime=") && CEF.is_match(line)
 }
 
 fn read(input: &Input<'_>, output: &mut Output<'_>) -> Result<()> {

@@ -15,7 +15,7 @@ pub(super) const PARSER: Parser = Parser {
     artifacts: &[&APPLIANCE_LOG],
     tested: Tested::RealFiles,
     recognise: |probe| probe.lines().take(20).any(|line| OWN_LINE.is_match(line)),
-    takes_message: Some(|message| FORWARDED_EVENT.is_match(message)),
+    takes_message: Some(|message| message.contains("[Originator@") && FORWARDED_EVENT.is_match(message)),
     read,
     ..Parser::DEFAULT
 };

@@ -40,7 +40,7 @@ static LINE: Pattern = Pattern::new(
 static WELF: Pattern = Pattern::new(r#"^id=firewall time="[^"]*" .*\bvpn=.*\brealm=""#);
 
 fn is_line(line: &str) -> bool {
-    LINE.is_match(line) || WELF.is_match(line)
+    line.contains(" - [") && LINE.is_match(line) || line.starts_with("id=") && WELF.is_match(line)
 }
 
 fn is_stored(head: &[u8]) -> bool {

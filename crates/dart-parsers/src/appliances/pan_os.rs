@@ -24,7 +24,7 @@ pub(super) const PARSER: Parser = Parser {
 
 fn is_entry(line: &str) -> bool {
     static ENTRY: Pattern = Pattern::new(r"^\d*,\d{4}/\d\d/\d\d \d\d:\d\d:\d\d,[\w-]*,[A-Z-]{4,},");
-    ENTRY.is_match(line)
+    line.starts_with(|first: char| first == ',' || first.is_numeric()) && ENTRY.is_match(line)
 }
 
 fn read(input: &Input<'_>, output: &mut Output<'_>) -> Result<()> {

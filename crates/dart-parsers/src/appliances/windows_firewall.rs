@@ -27,7 +27,7 @@ const DEFAULT_COLUMNS: &str = "date time action protocol src-ip dst-ip src-port 
 fn is_entry(line: &str) -> bool {
     static ENTRY: Pattern =
         Pattern::new(r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (?:ALLOW|DROP|OPEN|OPEN-INBOUND|CLOSE)(?: \S+){13}");
-    ENTRY.is_match(line)
+    line.starts_with(char::is_numeric) && ENTRY.is_match(line)
 }
 
 fn recognise(probe: &Probe<'_>) -> bool {

@@ -75,9 +75,11 @@ fn log_of(event: &Event<'_>) -> Option<&'static Log> {
 
 fn recognise(probe: &Probe<'_>) -> bool {
     let head = probe.text();
+    // Searching the heads of binary files for a header would take a tenth of a hunt. Their zeros come early.
+    let before_zeros = head.split('\0').next().unwrap_or_default();
     objects::from_first_objects(head).any(is_event)
         || is_query_answer(head)
-        || table_header(head.as_bytes()).is_some()
+        || table_header(before_zeros.as_bytes()).is_some()
 }
 
 /// `json` may go on after its first object.
@@ -125,6 +127,12 @@ fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
             write(Tree::Object(cells.collect()), row.locator(), Dates::Table(row), out)
         });
     }
+    // The rows of tables are numbered through the whole file.
+    if out.takes_blocks() && !may_hold_tables(input) {
+        return objects::each_object_in_blocks(input, out, &mut (), |(), json, at, out| {
+            write(serde_json::from_str(json).map_err(ParseError::malformed)?, at, Dates::Stated(order), out)
+        });
+    }
     let mut rows = 0;
     objects::each_object(input, out, |json, at, out| {
         let tree: Tree<'_> = serde_json::from_str(json).map_err(ParseError::malformed)?;
@@ -133,6 +141,10 @@ fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
             None => write(tree, at, Dates::Stated(order), out),
         }
     })
+}
+
+fn may_hold_tables(input: &Input<'_>) -> bool {
+    ["\"tables\"", "\"Tables\""].iter().any(|key| input.holds(key, |_| true).unwrap_or(true))
 }
 
 /// What settles a date that can be read in two ways.

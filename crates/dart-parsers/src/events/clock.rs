@@ -36,6 +36,10 @@ impl Correction {
         Self { usual: agreed(errors).unwrap_or_default(), ..Self::default() }
     }
 
+    pub(super) fn is_needed(&self) -> bool {
+        self.usual != 0
+    }
+
     pub(super) fn note(&self) -> Option<String> {
         let seconds = self.usual.unsigned_abs();
         let direction = if self.usual > 0 { "behind" } else { "ahead of" };
@@ -51,7 +55,7 @@ impl Correction {
     }
 
     pub(super) fn apply(&mut self, event: &mut Record<'_>) {
-        let Some(written) = event.time.filter(|_| self.usual != 0) else { return };
+        let Some(written) = event.time.filter(|_| self.is_needed()) else { return };
         let computer = event.host.as_deref().unwrap_or_default();
         if event.event_id() == Some(1)
             && let Some(offset) = error_of(event).and_then(|error| Zone::offset_near(error, DELAY_SECONDS))

@@ -211,9 +211,18 @@ impl<'a> Event<'a> {
         let present = |(name, value): (&'static str, Option<Value<'a>>)| Some((name.into(), value?));
         let mut system = SYSTEM_NAMES.into_iter().zip(self.system);
         record.fields.extend(system.by_ref().take(LEADING).filter_map(present));
+        // Only a name of a length and an ending that have been seen can be taken.
+        let mut seen = [0u64; 64];
         for (name, value) in self.data {
             let name = if SYSTEM_NAMES.contains(&&*name) { format!("Data_{name}").into() } else { name };
-            record.push_unique(name, value);
+            let (endings, ending) =
+                (&mut seen[name.len() % 64], 1 << (name.bytes().last().unwrap_or(0) % 64));
+            if std::mem::replace(endings, *endings | ending) & ending == 0 || record.get(&name).is_none() {
+                record.push(name, value);
+            } else {
+                record.push_unique(name, value);
+                seen = [u64::MAX; 64];
+            }
         }
         record.fields.extend(system.filter_map(present));
         Ok(record)

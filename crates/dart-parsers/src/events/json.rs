@@ -18,7 +18,7 @@ pub(super) const PARSER: Parser = Parser {
     tested: Tested::RealFiles,
     recognise: |probe| objects::from_first_objects(probe.text()).any(is_event),
     takes_message: Some(is_event),
-    read: |input, out| Log::read_export(input, out, each_event),
+    read: |input, out| Log::read_export_or_objects(input, out, each_event, Some(export_of)),
     find_host_facts: |input| zone::facts(input, each_event),
     ..Parser::DEFAULT
 };
@@ -36,14 +36,16 @@ fn is_event(json: &str) -> bool {
 
 fn each_event(input: &Input<'_>, out: &mut Output<'_>, word: &str, visit: Visit<'_>) -> Result<()> {
     objects::each_object(input, out, |json, at, out| {
-        if !json.contains(word) {
-            return Ok(());
-        }
-        let mut export = Export::default();
-        leaves::walk(json, |path, value| export.take(path, value))?;
-        if !export.is_event() {
-            return Err(ParseError::malformed("the object is not a Windows event"));
-        }
-        visit(export, at, out)
+        if json.contains(word) { visit(export_of(json)?, at, out) } else { Ok(()) }
     })
+}
+
+fn export_of(json: &str) -> Result<Export<'_>> {
+    let mut export = Export::default();
+    leaves::walk(json, |path, value| export.take(path, value))?;
+    if export.is_event() {
+        Ok(export)
+    } else {
+        Err(ParseError::malformed("the object is not a Windows event"))
+    }
 }

@@ -5,6 +5,7 @@
 
 mod clock;
 mod event;
+pub(crate) mod evtx;
 mod export;
 mod layouts;
 mod log;
@@ -13,7 +14,6 @@ mod source;
 pub(crate) mod zone;
 
 crate::framework::parser_modules! {
-    mod evtx;
     mod evt;
     mod json;
     mod xml;

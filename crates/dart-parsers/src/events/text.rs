@@ -73,7 +73,8 @@ fn recognise(probe: &Probe<'_>) -> bool {
 /// Only a host's name may come before the marker, so that another program's line cannot pass for an event by quoting one.
 fn starts_as_snare(line: &str) -> bool {
     let mut words = line.split(['\t', ' ', '#']).take(2);
-    words.any(|word| word.trim_start_matches("011") == snare::MARKER)
+    line.contains(snare::MARKER)
+        && words.any(|word| word.trim_start_matches("011") == snare::MARKER)
         && !line.contains('\n')
         && snare::read(line).is_some()
 }

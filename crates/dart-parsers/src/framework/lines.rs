@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use dart_core::{Locator, escape_bytes};
 
-use super::Result;
 use super::compression::peek;
 use super::gaps::{Gap, Gaps, MAX_TEXT_BYTES, skip_zeros};
+use super::{Items, Result};
 
 const KEPT_OF_LONG_LINE: usize = 64 * 1024;
 /// So many zeros are where text was lost. What follows them is a new line, with the same number.
@@ -44,6 +44,8 @@ pub struct Lines<'a> {
     line: Vec<u8>,
     /// Of the line that comes next.
     number: u64,
+    /// Of the line that was given last.
+    last_number: u64,
 }
 
 impl<'a> Lines<'a> {
@@ -60,6 +62,7 @@ impl<'a> Lines<'a> {
             line_end,
             line: Vec::new(),
             number: 1,
+            last_number: 0,
         }
     }
 
@@ -70,14 +73,21 @@ impl<'a> Lines<'a> {
 
     /// The next line that is not blank.
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
+        let unit = self.unit();
+        Ok(self.next_bytes()?.map(|(number, bytes)| Line { number, text: escape_bytes(bytes), bytes, unit }))
+    }
+
+    fn unit(&self) -> &'static str {
+        if self.is_octet_counted { "message" } else { "line" }
+    }
+
+    fn next_bytes(&mut self) -> Result<Option<(u64, &[u8])>> {
         loop {
-            let number = self.number;
+            self.last_number = self.number;
             let has_more = if self.is_octet_counted { self.fill_counted()? } else { self.fill()? };
             if !self.line.trim_ascii().is_empty() {
                 let end = self.line.iter().rposition(|byte| !matches!(byte, b'\r' | b'\n'));
-                let bytes = &self.line[..end.map_or(0, |last| last + 1)];
-                let unit = if self.is_octet_counted { "message" } else { "line" };
-                return Ok(Some(Line { number, text: escape_bytes(bytes), bytes, unit }));
+                return Ok(Some((self.last_number, &self.line[..end.map_or(0, |last| last + 1)])));
             }
             if !has_more {
                 return Ok(None);
@@ -113,17 +123,26 @@ impl<'a> Lines<'a> {
             let length = end.unwrap_or(buffer.len());
             self.line.extend_from_slice(&buffer[..length]);
             self.reader.consume(length);
+            if end.is_some() && !is_zero && self.line.len() <= MAX_TEXT_BYTES {
+                self.reader.consume(1);
+                self.number += 1;
+                return Ok(true);
+            }
             if self.line.len() > MAX_TEXT_BYTES {
                 self.gaps.add(self.number, Gap::LongLine);
                 self.line.truncate(KEPT_OF_LONG_LINE);
-            } else if is_zero && self.ends_at_zeros()? {
+                self.reader.skip_until(self.line_end)?;
+                self.number += 1;
                 return Ok(true);
-            } else if is_zero || end.is_none() {
-                continue;
             }
-            self.reader.skip_until(self.line_end)?;
-            self.number += 1;
-            return Ok(true);
+            if is_zero && self.ends_at_zeros()? {
+                // No block can end within a line, so one that is padded with zeros must be seen to end here.
+                if self.reader.fill_buf().is_ok_and(|rest| rest.first() == Some(&self.line_end)) {
+                    self.reader.consume(1);
+                    self.number += 1;
+                }
+                return Ok(true);
+            }
         }
     }
 
@@ -137,6 +156,17 @@ impl<'a> Lines<'a> {
             self.gaps.add(self.number, Gap::Zeros);
         }
         Ok(is_gap)
+    }
+}
+
+impl Items for Lines<'_> {
+    fn next_item(&mut self) -> Result<Option<(Locator, &[u8])>> {
+        let unit = self.unit();
+        Ok(self.next_bytes()?.map(|(number, bytes)| (Locator::new(unit, number), bytes)))
+    }
+
+    fn is_within_line(&self) -> bool {
+        self.number == self.last_number
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every parser is built from.
 
 mod aliases;
+mod blocks;
 mod codes;
 mod compression;
 mod cursor;
@@ -9,6 +10,7 @@ mod error;
 mod gaps;
 mod hashes;
 mod input;
+mod items;
 mod line_records;
 mod lines;
 mod modules;
@@ -23,6 +25,7 @@ mod spool;
 mod text;
 
 pub(crate) use aliases::Aliases;
+pub(crate) use blocks::{ItemList, State, read_items, read_lines};
 pub(crate) use codes::code_name;
 pub use compression::without_compression_suffix;
 pub(crate) use cursor::Cursor;
@@ -33,11 +36,12 @@ pub(crate) use gaps::{Gap, Gaps, MAX_TEXT_BYTES};
 pub(crate) use hashes::Hashes;
 pub use input::Input;
 pub(crate) use input::folder_of;
+pub(crate) use items::Items;
 pub(crate) use line_records::{logged_locally, read_line_records, utc_time};
 pub(crate) use lines::numbered_lines;
 pub use lines::{Line, Lines};
 pub(crate) use modules::parser_modules;
-pub use output::{Output, Sink};
+pub use output::{Block, Output, Sink};
 pub use parser::{Artifact, Parser, Tested};
 pub(crate) use pattern::Pattern;
 pub use probe::Probe;

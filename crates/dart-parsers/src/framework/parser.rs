@@ -140,7 +140,7 @@ impl Parser {
 }
 
 /// A panic in a library that we hand evidence to must cost one file, not the run.
-fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(ParseError::malformed("the parser crashed on this file")))
 }

@@ -22,28 +22,66 @@ const MAX_HOST_BYTES: usize = 255;
 const MAX_PARTS: u64 = 256;
 
 pub(crate) struct Router<'a> {
-    input: Input<'a>,
+    pub(super) input: Input<'a>,
     spool: Spool<'a>,
     /// The format of each queue.
     formats: Vec<&'static str>,
     queues_by_host: HashMap<String, Vec<usize>>,
     first_too_deep: Option<Locator>,
+    /// While one block is read: the messages that wait for those of earlier blocks.
+    held: Option<Vec<HeldMessage>>,
+}
+
+/// What the router of one block was given.
+pub(super) struct HeldMessages {
+    messages: Vec<HeldMessage>,
+    first_too_deep: Option<Locator>,
+}
+
+struct HeldMessage {
+    format: &'static str,
+    text: String,
+    host: Option<String>,
+    program: String,
+    /// Without its host and program.
+    envelope: Envelope<'static>,
 }
 
 impl<'a> Router<'a> {
+    fn new(input: Input<'a>) -> Self {
+        Self {
+            input,
+            spool: Spool::new(input.scratch),
+            formats: Vec::new(),
+            queues_by_host: HashMap::new(),
+            first_too_deep: None,
+            held: None,
+        }
+    }
+
+    /// A router for one block, whose messages the file's own router takes over.
+    pub(super) fn holding(input: Input<'a>) -> Self {
+        Self { held: Some(Vec::new()), ..Self::new(input) }
+    }
+
+    pub(super) fn into_held(self) -> HeldMessages {
+        HeldMessages { messages: self.held.unwrap_or_default(), first_too_deep: self.first_too_deep }
+    }
+
+    pub(super) fn take_over(&mut self, held: HeldMessages) -> Result<()> {
+        self.first_too_deep = self.first_too_deep.take().or(held.first_too_deep);
+        held.messages.into_iter().try_for_each(|HeldMessage { format, text, host, program, envelope }| {
+            self.store(format, &text, &Envelope { host: host.as_deref(), program: &program, ..envelope })
+        })
+    }
+
     /// Runs `read`, and then the parsers of the messages that it handed on, even if it failed.
     pub(crate) fn run(
         input: &Input<'a>,
         output: &mut Output<'_>,
         read: impl FnOnce(&mut Self, &mut Output<'_>) -> Result<()>,
     ) -> Result<()> {
-        let mut router = Self {
-            input: *input,
-            spool: Spool::new(input.scratch),
-            formats: Vec::new(),
-            queues_by_host: HashMap::new(),
-            first_too_deep: None,
-        };
+        let mut router = Self::new(*input);
         let result = read(&mut router, output);
         if !matches!(result, Err(ParseError::Stopped(_))) {
             router.finish(output)?;
@@ -94,10 +132,24 @@ impl<'a> Router<'a> {
             self.first_too_deep.get_or_insert_with(|| envelope.locator.clone());
             return Ok(false);
         }
-        let queue = self.queue_for(format, envelope.host.unwrap_or_default());
-        let message = if is_json { on_one_line(message) } else { message.into() };
-        self.spool.push(queue, &message, envelope)?;
+        self.store(format, &if is_json { on_one_line(message) } else { message.into() }, envelope)?;
         Ok(true)
+    }
+
+    fn store(&mut self, format: &'static str, message: &str, envelope: &Envelope<'_>) -> Result<()> {
+        let Envelope { ref locator, time, assumed, is_event_time, host, program } = *envelope;
+        if let Some(held) = &mut self.held {
+            held.push(HeldMessage {
+                format,
+                text: message.to_owned(),
+                host: host.map(str::to_owned),
+                program: program.to_owned(),
+                envelope: Envelope { time, assumed, is_event_time, ..Envelope::bare(locator.clone()) },
+            });
+            return Ok(());
+        }
+        let queue = self.queue_for(format, host.unwrap_or_default());
+        Ok(self.spool.push(queue, message, envelope)?)
     }
 
     /// Hosts are kept apart because parsers join neighbouring lines, such as those of one audit event.

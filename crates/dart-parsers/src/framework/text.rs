@@ -52,12 +52,24 @@ pub(crate) fn on_one_line(json: &str) -> Cow<'_, str> {
 
 /// Reads a GUID in Windows' byte order, as lowercase text in braces.
 pub(crate) fn guid(cursor: &mut Cursor<'_>) -> Result<String> {
-    let first = cursor.u32()?;
-    let second = cursor.u16()?;
-    let third = cursor.u16()?;
-    let fourth = cursor.u16_be()?;
-    let node = hex::encode(cursor.bytes(6)?);
-    Ok(format!("{{{first:08x}-{second:04x}-{third:04x}-{fourth:04x}-{node}}}"))
+    let bytes: [u8; 16] = cursor.array()?;
+    let mut text = String::with_capacity(38);
+    // Nearly every event has some, and `format!` takes several times as long.
+    for (before, group) in [
+        ("{", &[3, 2, 1, 0][..]),
+        ("-", &[5, 4]),
+        ("-", &[7, 6]),
+        ("-", &[8, 9]),
+        ("-", &[10, 11, 12, 13, 14, 15]),
+    ] {
+        text.push_str(before);
+        for byte in group.iter().map(|&index| bytes[index]) {
+            text.extend(
+                [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])),
+            );
+        }
+    }
+    Ok(text + "}")
 }
 
 /// Reads a binary security identifier as `S-1-5-…`.
@@ -65,9 +77,10 @@ pub(crate) fn sid(cursor: &mut Cursor<'_>) -> Result<String> {
     let revision = cursor.u8()?;
     let parts = cursor.u8()?;
     let authority = u64::from(cursor.u16_be()?) << 32 | u64::from(cursor.u32_be()?);
-    let mut text = format!("S-{revision}-{authority}");
+    let mut text = String::with_capacity(48);
+    text.extend(["S-", itoa::Buffer::new().format(revision), "-", itoa::Buffer::new().format(authority)]);
     for _ in 0..parts {
-        let _ = write!(text, "-{}", cursor.u32()?);
+        text.extend(["-", itoa::Buffer::new().format(cursor.u32()?)]);
     }
     Ok(text)
 }

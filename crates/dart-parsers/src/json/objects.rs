@@ -6,7 +6,9 @@ use std::io::{BufRead, BufReader};
 use dart_core::{Locator, escape_bytes};
 use memchr::memmem;
 
-use crate::framework::{Envelope, Gap, Gaps, Input, MAX_TEXT_BYTES, Output, ParseError, Result, Router};
+use crate::framework::{
+    Envelope, Gap, Gaps, Input, Items, MAX_TEXT_BYTES, Output, ParseError, Result, Router, State, read_items,
+};
 
 const RECOGNISED_LINES: usize = 4;
 /// What comes before the list in an answer is short. The limit keeps the search for a list linear.
@@ -57,35 +59,68 @@ pub(crate) fn each_object(
     out: &mut Output<'_>,
     mut read: impl FnMut(&str, Locator, &mut Output<'_>) -> Result<()>,
 ) -> Result<()> {
+    with_objects(input, out, |objects, router, out| {
+        while let Some((at, bytes)) = objects.next_item()? {
+            read_object(input, at, bytes, router, out, &mut read)?;
+        }
+        Ok(())
+    })
+}
+
+/// As [`each_object`], on several threads if the file is large.
+pub(crate) fn each_object_in_blocks<S: State>(
+    input: &Input<'_>,
+    out: &mut Output<'_>,
+    state: &mut S,
+    read: impl Fn(&mut S, &str, Locator, &mut Output<'_>) -> Result<()> + Sync,
+) -> Result<()> {
+    with_objects(input, out, |objects, router, out| {
+        read_items(objects, router, out, state, &|state, at, bytes, router, out| {
+            read_object(input, at, bytes, router, out, &mut |json, at, out| read(state, json, at, out))
+        })
+    })
+}
+
+fn with_objects(
+    input: &Input<'_>,
+    out: &mut Output<'_>,
+    read: impl FnOnce(&mut dyn Items, &mut Router<'_>, &mut Output<'_>) -> Result<()>,
+) -> Result<()> {
     let mut objects = Objects::new(BufReader::with_capacity(1 << 16, input.text_stream()?), input.gaps);
     Router::run(input, out, |router, out| {
-        let mut bytes = Vec::new();
-        let mut count = 0;
-        let mut last_line = 0;
-        while let Some(line) = objects.next_into(&mut bytes)? {
-            count += 1;
-            let at = if line == last_line { Locator::new("object", count) } else { Locator::line(line) };
-            last_line = line;
-            if bytes.len() > MAX_TEXT_BYTES {
-                let limit =
-                    ParseError::Limit { what: "an object's size in bytes", limit: MAX_TEXT_BYTES as u64 };
-                out.lost(1, at, limit);
-            } else if !is_banner(&bytes) {
-                let text = escape_bytes(&bytes);
-                let text = text.strip_prefix(EVENT_PREFIX).unwrap_or(&text);
-                let attempt = read(text, at.clone(), out);
-                // What came out of a wrapper has been offered to the others already.
-                let is_foreign = matches!(attempt, Err(ParseError::Malformed(_))) && !input.is_unwrapped();
-                if !(is_foreign && router.offer(text, &Envelope::bare(at.clone()))?) {
-                    out.skip_on_error(at, attempt)?;
-                }
-            }
-        }
+        read(&mut objects, router, out)?;
         if objects.in_array {
             out.damage(None, "the file ends before its array does");
         }
         Ok(())
     })
+}
+
+fn read_object(
+    input: &Input<'_>,
+    at: Locator,
+    bytes: &[u8],
+    router: &mut Router<'_>,
+    out: &mut Output<'_>,
+    read: &mut dyn FnMut(&str, Locator, &mut Output<'_>) -> Result<()>,
+) -> Result<()> {
+    if bytes.len() > MAX_TEXT_BYTES {
+        out.lost(
+            1,
+            at,
+            ParseError::Limit { what: "an object's size in bytes", limit: MAX_TEXT_BYTES as u64 },
+        );
+    } else if !is_banner(bytes) {
+        let text = escape_bytes(bytes);
+        let text = text.strip_prefix(EVENT_PREFIX).unwrap_or(&text);
+        let attempt = read(text, at.clone(), out);
+        // What came out of a wrapper has been offered to the others already.
+        let is_foreign = matches!(attempt, Err(ParseError::Malformed(_))) && !input.is_unwrapped();
+        if !(is_foreign && router.offer(text, &Envelope::bare(at.clone()))?) {
+            out.skip_on_error(at, attempt)?;
+        }
+    }
+    Ok(())
 }
 
 /// The head of a file from each of its first few objects on, since the very first may be damaged.
@@ -144,11 +179,38 @@ struct Objects<'a, R> {
     in_array: bool,
     /// While a list of results is read, how many objects lie around it.
     list_depth: Option<u32>,
+    /// The latest object, how many there have been, and the line that it starts on.
+    text: Vec<u8>,
+    count: u64,
+    line: u64,
+}
+
+impl<R: BufRead + Send> Items for Objects<'_, R> {
+    fn next_item(&mut self) -> Result<Option<(Locator, &[u8])>> {
+        let mut text = std::mem::take(&mut self.text);
+        let Some(line) = self.next_into(&mut text)? else { return Ok(None) };
+        self.text = text;
+        self.count += 1;
+        let shares_line = std::mem::replace(&mut self.line, line) == line;
+        Ok(Some((
+            if shares_line { Locator::new("object", self.count) } else { Locator::line(line) },
+            &self.text,
+        )))
+    }
 }
 
 impl<'a, R: BufRead> Objects<'a, R> {
     fn new(reader: R, gaps: &'a Gaps) -> Self {
-        Self { reader, gaps, scan: Scan::default(), in_array: false, list_depth: None }
+        Self {
+            reader,
+            gaps,
+            scan: Scan::default(),
+            in_array: false,
+            list_depth: None,
+            text: Vec::new(),
+            count: 0,
+            line: 0,
+        }
     }
 
     /// Reads the next object, or whatever stands in its place, and gives the line that it starts on.
@@ -176,12 +238,8 @@ impl<'a, R: BufRead> Objects<'a, R> {
     fn read_on(&mut self, nesting: &mut Nesting, text: &mut Vec<u8>) -> Result<Step> {
         loop {
             let buffer = self.reader.fill_buf()?;
-            let mut step = if buffer.is_empty() { Step::End } else { Step::Within };
-            let stop = buffer.iter().position(|&byte| {
-                step = nesting.step(byte, &mut self.scan);
-                step != Step::Within
-            });
-            let length = stop.map_or(buffer.len(), |at| at + usize::from(step == Step::ArrayOpened));
+            let (length, step) =
+                if buffer.is_empty() { (0, Step::End) } else { nesting.steps(buffer, &mut self.scan) };
             if text.len() <= MAX_TEXT_BYTES {
                 text.extend_from_slice(&buffer[..length]);
             }
@@ -243,7 +301,39 @@ struct Nesting {
     closed: bool,
 }
 
+/// The bytes that [`Nesting::step`] does more with than pass them.
+const MEANINGFUL: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut rest: &[u8] = b"\0\r\n\\\"{}[";
+    while let [byte, others @ ..] = rest {
+        table[*byte as usize] = true;
+        rest = others;
+    }
+    table
+};
+
 impl Nesting {
+    /// Steps through `bytes` until the object ends or an array opens. Gives how many belong to it so far.
+    fn steps(&mut self, bytes: &[u8], scan: &mut Scan) -> (usize, Step) {
+        let mut at = 0;
+        while at < bytes.len() {
+            if !self.closed && !self.escaped {
+                let plain = bytes[at..].iter().take_while(|&&byte| !MEANINGFUL[usize::from(byte)]).count();
+                at += plain;
+                if plain > 0 {
+                    scan.previous = bytes[at - 1];
+                }
+            }
+            match bytes.get(at).map(|&byte| self.step(byte, scan)) {
+                Some(Step::Within) => at += 1,
+                Some(Step::ArrayOpened) => return (at + 1, Step::ArrayOpened),
+                Some(Step::End) => return (at, Step::End),
+                None => {}
+            }
+        }
+        (at, Step::Within)
+    }
+
     /// A cut object must not swallow the ones after it, so it also ends at a line end inside a string
     /// and before a brace that starts a line.
     fn step(&mut self, byte: u8, scan: &mut Scan) -> Step {

@@ -24,6 +24,7 @@ pub(crate) fn names_a_host(name: &str) -> bool {
 
 /// The first word of `text`, and what follows it.
 pub(crate) fn word(text: &str) -> (&str, &str) {
-    let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+    let (first, rest) =
+        text.split_at(text.bytes().position(|byte| matches!(byte, b' ' | b'\t')).unwrap_or(text.len()));
     (first, rest.trim_ascii_start())
 }

@@ -9,6 +9,7 @@ use crate::months::{LanguageEvidence, Month};
 
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const MAX_MONTH_BYTES: usize = 24;
+const MAX_BYTES_TO_CLOCK: usize = 64;
 /// A leap year, so that every date exists in it.
 pub(crate) const PLACEHOLDER_YEAR: i16 = 2000;
 
@@ -36,6 +37,8 @@ impl Stamp {
     /// Reads `2024-03-01T09:15:02.5+01:00`, `Mar  1 09:15:02`, `01/Mar/2024:09:15:02 +0100`,
     /// `Fri 2024-03-01 09:15:02 CET` and their variants, and gives what follows.
     pub(crate) fn parse(line: &str) -> Option<(Self, &str)> {
+        // This is asked of every message in a wrapper, and few have a clock near their start.
+        memchr::memchr(b':', &line.as_bytes()[..line.len().min(MAX_BYTES_TO_CLOCK)])?;
         let mut text = Scanner(line);
         let has_weekday = text.attempt(Scanner::weekday).is_some();
         let date = text.date()?;
@@ -156,7 +159,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn expect(&mut self, any_of: &[u8]) -> Option<()> {
-        self.0.as_bytes().first().filter(|byte| any_of.contains(byte))?;
+        self.0.as_bytes().first().filter(|byte| any_of.iter().any(|wanted| wanted == *byte))?;
         self.0 = &self.0[1..];
         Some(())
     }
@@ -174,9 +177,11 @@ impl<'a> Scanner<'a> {
         Some(taken)
     }
 
+    /// From one to nine digits.
     fn number<T: TryFrom<u32>>(&mut self, min_digits: usize, max_digits: usize) -> Option<T> {
-        let digits = self.take_while(max_digits, |byte| byte.is_ascii_digit())?;
-        T::try_from(digits.parse().ok().filter(|_| digits.len() >= min_digits)?).ok()
+        let digits =
+            self.take_while(max_digits, |byte| byte.is_ascii_digit()).filter(|it| it.len() >= min_digits)?;
+        T::try_from(digits.bytes().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))).ok()
     }
 
     fn two_digits_after<T: TryFrom<u32>>(&mut self, separators: &[u8]) -> Option<T> {

@@ -183,7 +183,7 @@ pub fn samples() -> Vec<Sample> {
 }
 
 fn fields(event: &Value) -> Value {
-    sample(event.to_string()).parse().records.remove(0).fields
+    sample(event.to_string()).parse().records.remove(0).fields.read().into_owned()
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_logs_own_fields_cannot_pass_for_those_with_a_meaning() {
     let records =
         sample("keys: [at, who.id]\ntime: {field: at}\nroles: {user: who.id}", object).parse().records;
     let expected = json!({"layout": "portal", "user": "7", "log_EventID": 4624, "log_action": "login_failed", "log_path": "/a"});
-    assert_eq!((&records[0].fields, times(&records)), (&expected, vec!["2024-03-01T09:15:02".to_owned()]));
+    assert_eq!((&*records[0].fields, times(&records)), (&expected, vec!["2024-03-01T09:15:02".to_owned()]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use dart_core::Time;
+use dart_core::{StoredRecord, Time};
 use dart_corr::CaseView;
 use dart_store::Coverage;
 use schemars::JsonSchema;
@@ -115,12 +115,14 @@ fn key_logs(case: &CaseView<'_>, story: &Story<'_>) -> Vec<Log> {
         log.first_seen = log.first_seen.min(first_seen);
         log.last_seen = log.last_seen.max(last_seen);
     }
-    let records = || story.serious.iter().flat_map(|finding| &finding.evidence).map(|cited| &cited.record);
+    let records = story.serious.iter().flat_map(|finding| &finding.evidence).map(|cited| &cited.record);
+    let channel = |record: &StoredRecord| record.fields.read()["Channel"].as_str().map(str::to_owned);
+    let cited: BTreeSet<_> =
+        records.flat_map(|record| [Some(record.artifact.clone()), channel(record)]).flatten().collect();
     let mut logs: Vec<_> = by_name.into_values().collect();
     logs.sort_by_cached_key(|(is_channel, log)| {
         let usual = KEY_CHANNELS.iter().position(|name| name.eq_ignore_ascii_case(&log.name));
-        let is_cited =
-            records().any(|record| record.artifact == log.name || record.fields["Channel"] == log.name);
+        let is_cited = cited.contains(log.name.as_str());
         (usual.unwrap_or(KEY_CHANNELS.len()), !is_cited, *is_channel, Reverse(log.records))
     });
     logs.into_iter().take(MAX_LOGS).map(|(_, log)| log).collect()

@@ -60,7 +60,7 @@ impl ReportedFinding {
         finding.evidence.retain_mut(|cited| {
             let is_shown = summaries.is_empty() || spent < share;
             if is_shown {
-                summaries.push(summary_of_fields(&cited.record.fields));
+                summaries.push(summary_of_fields(&cited.record.fields.read()));
                 spent += shorten(&mut cited.record);
             }
             is_shown
@@ -78,7 +78,7 @@ impl ReportedFinding {
 /// Cuts long values and leaves out the fields past the limit. Gives about how many bytes the record takes up.
 fn shorten(record: &mut StoredRecord) -> usize {
     const PER_FIELD: usize = 20;
-    let Some(fields) = record.fields.as_object_mut() else { return 0 };
+    let Value::Object(mut fields) = record.fields.read().into_owned() else { return 0 };
     let mut size = 400;
     let all = fields.len();
     fields.retain(|name, value| {
@@ -97,6 +97,7 @@ fn shorten(record: &mut StoredRecord) -> usize {
     if fields.len() < all {
         fields.insert("…".into(), format!("{} more fields are in findings.json", all - fields.len()).into());
     }
+    record.fields = Value::from(fields).into();
     size
 }
 
@@ -110,7 +111,7 @@ pub(crate) fn drop_record_fields(
     let disputed = contradictions.iter_mut().flat_map(|it| it.evidence.iter_mut().chain(&mut it.settled_by));
     let noted = notes.iter_mut().flat_map(|note| &mut note.evidence);
     let cited = revisions.flat_map(|revision| &mut revision.evidence).chain(disputed).chain(noted);
-    cited.for_each(|CitedRecord { record, .. }| record.fields = Map::new().into());
+    cited.for_each(|CitedRecord { record, .. }| record.fields = Value::from(Map::new()).into());
 }
 
 /// The text and number fields as a parser gave them, so that the summary can be read off.

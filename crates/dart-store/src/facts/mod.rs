@@ -8,6 +8,7 @@ mod write;
 use std::path::{Path, PathBuf};
 
 use dart_core::{Fact, Time};
+pub use read::FactPart;
 pub use write::FactWriter;
 
 /// The part's metadata names the table that made it. A part from another table is drawn again from the timeline.

@@ -1,11 +1,12 @@
 //! Loads `facts.yml`, and finds the row that takes a record.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use dart_core::identity::{Place, extension, is_archive, is_document, is_runnable, place_of};
 use dart_core::{Effect, Fact, RecoveryMark, Slot, Verb};
+use foldhash::HashMap;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -76,8 +77,8 @@ impl Table {
 
     fn load() -> std::result::Result<Self, String> {
         let TableFile { slots, mut rows } = serde_yaml::from_str(TEXT).map_err(|error| error.to_string())?;
-        let mut by_event = HashMap::<_, Vec<_>>::new();
-        let mut by_artifact = HashMap::<_, Vec<_>>::new();
+        let mut by_event = HashMap::<_, Vec<_>>::default();
+        let mut by_artifact = HashMap::<_, Vec<_>>::default();
         let mut general = Vec::new();
         for (index, row) in rows.iter_mut().enumerate() {
             for name in &row.with {
@@ -127,7 +128,7 @@ impl Table {
 impl Row {
     fn applies_to(&self, source: Source<'_>, is_hit: bool) -> bool {
         let is = |field: &str, wanted: &str| {
-            source.record.text(field).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+            source.record.text(field).is_some_and(|it| it == wanted || it.eq_ignore_ascii_case(wanted))
         };
         let object = || self.slots.get(&Slot::Object).and_then(|spec| spec.read(source));
         (is_hit || self.only != Some(Only::Hit))
@@ -153,12 +154,13 @@ fn is_notable(path: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use dart_core::{Locator, Record};
+    use dart_core::{IndexedRecord, Locator, Record};
 
     use super::*;
 
     fn slots(record: &Record<'_>, is_hit: bool) -> Option<String> {
-        let source = Source { record, artifact: record.artifact, time_kind: record.time_kind };
+        let indexed = IndexedRecord::new(record);
+        let source = Source { record: &indexed, artifact: record.artifact, time_kind: record.time_kind };
         let fact = Table::get().unwrap().fact(source, is_hit)?;
         let filled =
             Slot::ALL.iter().filter_map(|&slot| Some(format!(" {}={}", slot.name(), fact.get(slot)?)));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use dart_core::{Record, Value};
+use dart_core::{IndexedRecord, Value};
 use serde::Deserialize;
 
 /// What logs write for "none".
@@ -13,7 +13,7 @@ const PLACEHOLDERS: [&str; 8] =
 /// A record, with the meaning of its time, which a stored one keeps apart from its fields.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'r> {
-    pub(super) record: &'r Record<'r>,
+    pub(super) record: &'r IndexedRecord<'r>,
     pub(super) artifact: &'r str,
     pub(super) time_kind: &'r str,
 }
@@ -60,7 +60,11 @@ fn matches_pattern(text: &str, pattern: &str) -> bool {
     let is_literal = |part: &[u8]| part.eq_ignore_ascii_case(literal);
     match (pattern.starts_with('*'), pattern.ends_with('*')) {
         _ if literal.is_empty() || text.len() < literal.len() => literal.is_empty() && !text.is_empty(),
-        (true, true) => text.windows(literal.len()).any(is_literal),
+        (true, true) => {
+            let (lower, upper) = (literal[0].to_ascii_lowercase(), literal[0].to_ascii_uppercase());
+            memchr::memchr2_iter(lower, upper, text)
+                .any(|at| text.get(at..at + literal.len()).is_some_and(is_literal))
+        }
         (true, false) => is_literal(&text[text.len() - literal.len()..]),
         (false, true) => is_literal(&text[..literal.len()]),
         (false, false) => is_literal(text),

@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use arrow_array::RecordBatch;
-use arrow_array::builder::{
-    ArrayBuilder, BooleanBuilder, StringBuilder, TimestampMicrosecondBuilder, UInt8Builder, UInt64Builder,
-};
-use dart_core::{Record, Slot, Time, Value};
+use arrow_array::builder::{ArrayBuilder, BooleanBuilder, TimestampMicrosecondBuilder, UInt8Builder};
+use dart_core::{IndexedRecord, Record, Slot, Time, Value};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use sha2::{Digest, Sha256};
@@ -14,6 +12,7 @@ use sha2::{Digest, Sha256};
 use super::table::Table;
 use super::value::Source;
 use super::{COLUMNS, FactRow, TABLE_KEY};
+use crate::column::{Numbers, Texts};
 use crate::parquet_writer::{ColumnBuilders, GROUP_ROWS, ParquetWriter};
 use crate::{RecordContext, Result};
 
@@ -36,7 +35,8 @@ impl FactWriter {
 
     /// Adds the record's fact, if it gives one.
     pub fn push(&mut self, record: &Record<'_>, context: &RecordContext<'_>) -> Result<()> {
-        let source = Source { record, artifact: record.artifact, time_kind: record.time_kind };
+        let indexed = IndexedRecord::new(record);
+        let source = Source { record: &indexed, artifact: record.artifact, time_kind: record.time_kind };
         let Some(fact) = self.table.fact(source, !context.rules.is_empty()) else { return Ok(()) };
         let rules: String = context.rules.iter().flat_map(|id| [id, "\n"]).collect();
         let (log, record_number) = log_of(source);
@@ -74,28 +74,29 @@ fn number_of_uid(uid: &str) -> Option<u64> {
 
 #[derive(Default)]
 struct Columns {
-    texts: [StringBuilder; 6],
+    texts: [Texts; 6],
     time: TimestampMicrosecondBuilder,
     time_100ns: UInt8Builder,
     is_assumed: BooleanBuilder,
-    record_number: UInt64Builder,
-    slots: [StringBuilder; Slot::COUNT],
+    record_number: Numbers,
+    slots: [Texts; Slot::COUNT],
 }
 
 impl Columns {
     fn push(&mut self, row: &FactRow<'_>) {
+        let number = self.time.len();
         let verb = row.fact.verb.name();
         let effect = row.fact.effect.name();
         let texts = [Some(row.reference), row.host, Some(row.log), Some(row.rules), Some(verb), Some(effect)];
-        self.texts.iter_mut().zip(texts).for_each(|(column, text)| column.append_option(text));
+        self.texts.iter_mut().zip(texts).for_each(|(column, text)| column.set(number, text));
         self.time.append_option(row.time.map(Time::unix_micros));
         self.time_100ns.append_option(row.time.map(Time::tenths_of_microsecond));
         self.is_assumed.append_value(row.is_assumed);
-        self.record_number.append_option(row.record_number);
+        self.record_number.set(number, row.record_number);
         self.slots
             .iter_mut()
             .zip(&row.fact.values)
-            .for_each(|(column, value)| column.append_option(value.as_ref()));
+            .for_each(|(column, value)| column.set(number, value.as_deref()));
     }
 }
 
@@ -105,12 +106,12 @@ impl ColumnBuilders for Columns {
     }
 
     fn take(&mut self) -> Result<RecordBatch> {
-        let finished = |builder: &mut dyn ArrayBuilder| builder.finish();
-        let others: [&mut dyn ArrayBuilder; 4] =
-            [&mut self.time, &mut self.time_100ns, &mut self.is_assumed, &mut self.record_number];
-        let texts = self.texts.iter_mut().map(|builder| finished(builder));
-        let slots = self.slots.iter_mut().map(|builder| finished(builder));
-        let arrays = texts.chain(others.map(finished)).chain(slots);
+        let rows = self.time.len();
+        let others: [&mut dyn ArrayBuilder; 3] = [&mut self.time, &mut self.time_100ns, &mut self.is_assumed];
+        let others =
+            others.map(|builder| builder.finish()).into_iter().chain([self.record_number.take(rows)]);
+        let texts = self.texts.iter_mut().map(|column| column.take(rows));
+        let arrays = texts.chain(others).chain(self.slots.iter_mut().map(|column| column.take(rows)));
         let names = COLUMNS.into_iter().chain(Slot::ALL.iter().map(|slot| slot.name()));
         Ok(RecordBatch::try_from_iter_with_nullable(
             names.zip(arrays).map(|(name, array)| (name, array, true)),

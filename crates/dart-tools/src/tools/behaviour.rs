@@ -133,7 +133,8 @@ fn detect(
 
 fn map_attack(case: &Case, wanted: LeadFilter, page: Page) -> Result<Found> {
     let mut by_tactic = BTreeMap::<_, Vec<_>>::new();
-    for lead in wanted.leads(case)? {
+    let investigation = case.investigation(&dart_corr::Method::default())?;
+    for lead in wanted.leads(&investigation) {
         for tactic in &lead.tactics {
             let row = json!({
                 "title": lead.title, "severity": lead.severity, "techniques": lead.techniques,

@@ -182,7 +182,9 @@ fn cleared(case: &Case, MethodArgs { method }: MethodArgs, page: Page) -> Result
 fn trace(case: &Case, TraceArgs { refs, kind, value, method }: TraceArgs, page: Page) -> Result<Found> {
     let start_refs =
         match (&*refs, kind.zip(value)) {
-            ([], Some((kind, value))) => case.graph()?.refs_naming(kind, &value),
+            ([], Some((kind, value))) => {
+                case.about_entity(kind, &value, |graph| graph.refs_naming(kind, &value))?
+            }
             ([_, ..], None) => {
                 refs.iter().map(|reference| Ok(record(case, reference)?.reference)).collect::<Result<_>>()?
             }

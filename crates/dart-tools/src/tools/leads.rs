@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use dart_audit::{Answer, AnswerStatus, Group};
 use dart_case::Case;
 use dart_core::{Level, Time, Verb};
-use dart_corr::{Method, Step};
+use dart_corr::{Investigation, Method, Step};
 use dart_external::arguments::NoArguments;
 use dart_store::{OneOrMany, Page};
 use schemars::JsonSchema;
@@ -59,14 +59,8 @@ pub(super) struct LeadFilter {
 }
 
 impl LeadFilter {
-    pub(super) fn leads(&self, case: &Case) -> Result<Vec<Step>> {
-        let investigation = case.investigation(&Method::default())?;
-        Ok(investigation
-            .steps
-            .iter()
-            .filter(|step| !step.rules.is_empty() && self.matches(step))
-            .cloned()
-            .collect())
+    pub(super) fn leads<'i>(&self, investigation: &'i Investigation) -> Vec<&'i Step> {
+        investigation.steps.iter().filter(|step| !step.rules.is_empty() && self.matches(step)).collect()
     }
 
     fn matches(&self, lead: &Step) -> bool {
@@ -104,9 +98,10 @@ pub(super) fn rule_based_answer(case: &Case, total: usize, groups: Vec<Group>) -
 
 /// `covers` narrows the leads to some tactics and techniques, unless it is empty.
 pub(super) fn leads(case: &Case, wanted: &LeadFilter, covers: &[&str], page: Page) -> Result<Found> {
-    let mut leads = wanted.leads(case)?;
+    let investigation = case.investigation(&Method::default())?;
+    let mut leads = wanted.leads(&investigation);
     leads.retain(|lead| covers.is_empty() || has_attack_tag(lead, covers));
-    let mut groups = groups_of(case, &*case.investigation(&Method::default())?, page.select(&leads));
+    let mut groups = groups_of(case, &investigation, page.select(leads.iter().copied()));
     // A lead goes by the name of its strongest rule, which a playbook can credit with `cited_rule`.
     for group in &mut groups {
         group.about["title"] = group.rules.first().map(|rule| &*rule.title).into();

@@ -1,7 +1,9 @@
 //! The tools that propose to the ledger, and the one that reads it.
 
-use dart_audit::{AuditError, Chain, Ledger};
+use dart_audit::{AuditError, Chain, Ledger, Severity, Status};
+use dart_core::Time;
 use dart_external::arguments::NoArguments;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::tool::Tool;
@@ -53,13 +55,34 @@ pub(super) fn tools() -> Vec<Tool> {
     ]
 }
 
-fn status(ledger: &mut Ledger, _: &Chain, _: NoArguments) -> Result<Value, AuditError> {
+#[derive(Serialize)]
+struct CaseStatus {
+    findings: Vec<ListedFinding>,
+    hypotheses: Vec<Value>,
+    contradictions: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct ListedFinding {
+    id: String,
+    title: String,
+    severity: Severity,
+    status: Status,
+    tactics: Vec<String>,
+    first_seen: Option<Time>,
+    provenance: String,
+}
+
+fn status(ledger: &mut Ledger, _: &Chain, _: NoArguments) -> Result<CaseStatus, AuditError> {
     let conclusions = ledger.conclusions();
-    let findings = conclusions.findings.iter().map(|finding| {
-        json!({
-            "id": finding.id, "title": finding.title, "severity": finding.severity, "status": finding.status,
-            "tactics": finding.tactics, "first_seen": finding.first_seen, "provenance": finding.provenance(),
-        })
+    let findings = conclusions.findings.iter().map(|finding| ListedFinding {
+        id: finding.id.clone(),
+        title: finding.title.clone(),
+        severity: finding.severity,
+        status: finding.status,
+        tactics: finding.tactics.clone(),
+        first_seen: finding.first_seen,
+        provenance: finding.provenance(),
     });
     let hypotheses = conclusions
         .hypotheses
@@ -69,9 +92,9 @@ fn status(ledger: &mut Ledger, _: &Chain, _: NoArguments) -> Result<Value, Audit
         .contradictions
         .iter()
         .map(|note| json!({ "id": note.id, "statement": note.statement, "status": note.status }));
-    Ok(json!({
-        "findings": findings.collect::<Value>(),
-        "hypotheses": hypotheses.collect::<Value>(),
-        "contradictions": contradictions.collect::<Value>(),
-    }))
+    Ok(CaseStatus {
+        findings: findings.collect(),
+        hypotheses: hypotheses.collect(),
+        contradictions: contradictions.collect(),
+    })
 }

@@ -1,7 +1,5 @@
 //! The tool that gives processes with their ancestors and descendants.
 
-use std::collections::BTreeSet;
-
 use dart_audit::{Answer, AnswerStatus};
 use dart_case::Case;
 use dart_corr::Process;
@@ -52,18 +50,19 @@ impl ProcessFilter {
 
 fn tree(case: &Case, wanted: ProcessFilter, page: Page) -> Result<Found> {
     let processes = case.processes()?;
-    let mut descendants = BTreeSet::new();
-    let mut ancestors = BTreeSet::new();
-    for index in (0..processes.all.len()).filter(|&index| wanted.matches(&processes.all[index])) {
-        if !descendants.contains(&index) {
-            descendants.extend(processes.subtree(index).into_iter().map(|(member, _)| member));
-            ancestors.extend(processes.ancestors(index));
+    // A parent comes before its children, so one pass finds the descendants.
+    let mut is_shown = Vec::<bool>::with_capacity(processes.all.len());
+    for start in &processes.all {
+        is_shown.push(start.parent.is_some_and(|parent| is_shown[parent]) || wanted.matches(start));
+    }
+    for (index, start) in processes.all.iter().enumerate().rev() {
+        if let Some(parent) = start.parent.filter(|_| is_shown[index]) {
+            is_shown[parent] = true;
         }
     }
-    let shown = &descendants | &ancestors;
-    let roots = shown.iter().filter(|&&index| processes.all[index].parent.is_none());
+    let roots = (0..is_shown.len()).filter(|&index| is_shown[index] && processes.all[index].parent.is_none());
     let in_order: Vec<_> =
-        roots.flat_map(|&root| processes.subtree(root)).filter(|(index, _)| shown.contains(index)).collect();
+        roots.flat_map(|root| processes.subtree(root)).filter(|&(index, _)| is_shown[index]).collect();
 
     let on_page: Vec<_> =
         page.select(&in_order).map(|&(index, depth)| (&processes.all[index], depth)).collect();

@@ -34,7 +34,12 @@ pub(super) fn tools() -> Vec<Tool> {
             "Shows what an account, address, domain, host, file, hash or autostart did, and what was done to it, in order \
              of time.",
             |case, EntityArgs { kind, value }, page| {
-                Ok(rows(case, &["verb", "what"], &case.graph()?.entity(kind, &value), page))
+                Ok(rows(
+                    case,
+                    &["verb", "what"],
+                    &case.about_entity(kind, &value, |graph| graph.entity(kind, &value))?,
+                    page,
+                ))
             },
         ),
     ]

@@ -1,9 +1,10 @@
 //! What a request is for. Applications name their pages much alike, so words serve where a list of products would not.
 
-use dart_core::identity::{address_of, extension, is_public};
+use dart_core::identity::{address_of, is_public};
 use dart_core::{Slot, Verb};
+use dart_store::FactRow;
 
-use crate::graph::{Graph, Node, NodeId, Sym};
+use crate::graph::{Graph, Node, NodeId, Sym, possible_seconds};
 
 #[rustfmt::skip]
 const ASSET_EXTENSIONS: [&str; 16] =
@@ -111,12 +112,39 @@ impl<'g> Request<'g> {
             status: value(Slot::Status).parse().ok()?,
             size: value(Slot::Size).parse().ok(),
             has_user: node.account.is_some(),
-            is_asset: ASSET_EXTENSIONS.contains(&&*extension(value(Slot::Object))),
+            is_asset: has_extension(value(Slot::Object), &ASSET_EXTENSIONS),
         })
     }
 
+    /// Those that [`Self::from_fact`] reads.
+    pub(super) const SLOTS: [Slot; 5] = [Slot::Object, Slot::Command, Slot::How, Slot::Status, Slot::Size];
+
+    /// A request that is not in the graph. It says what it is for, and not who made it.
+    pub(super) fn from_fact(row: &'g FactRow<'_>) -> Option<Self> {
+        let [path, query, method, status, size] =
+            Self::SLOTS.map(|slot| row.fact.get(slot).unwrap_or_default());
+        Some(Self {
+            id: 0,
+            time: possible_seconds(row.time)?,
+            client: Sym::NONE,
+            agent: Sym::NONE,
+            page: Sym::NONE,
+            path,
+            query,
+            method,
+            status: status.parse().ok()?,
+            size: size.parse().ok(),
+            has_user: false,
+            is_asset: has_extension(path, &ASSET_EXTENSIONS),
+        })
+    }
+
+    pub(super) fn could_carry_command(&self) -> bool {
+        (self.method != "GET" || !self.query.is_empty()) && self.status < 400
+    }
+
     fn has_extension(&self, extensions: &[&str]) -> bool {
-        extensions.contains(&&*extension(self.path))
+        has_extension(self.path, extensions)
     }
 
     /// The query counts too, since many applications choose their page with it.
@@ -158,15 +186,17 @@ impl<'g> Request<'g> {
         if !self.has_input() && self.status != 401 {
             return false;
         }
-        let folder = self.path.trim_end_matches("index.php").trim_end_matches('/');
-        let is_admin_front = has_word(folder.rsplit('/').next().unwrap_or_default(), &ADMIN_WORDS)
-            && ["", "route=/", "route=%2F"].contains(&self.query);
+        let is_admin_front = || {
+            let folder = self.path.trim_end_matches("index.php").trim_end_matches('/');
+            ["", "route=/", "route=%2F"].contains(&self.query)
+                && has_word(folder.rsplit('/').next().unwrap_or_default(), &ADMIN_WORDS)
+        };
         let has_password = has_word(self.query, &["password", "passwd", "pwd"]);
         let is_other_form =
             || self.has_word(&["logout", "lostpassword", "register", "postpass", "reset", "refresh"]);
         let is_named =
             || has_word(self.path, &LOGIN_WORDS) || has_word(self.query, &["login", "logon", "signin"]);
-        let is_form = self.is_post() && (is_named() || is_admin_front);
+        let is_form = self.is_post() && (is_named() || is_admin_front());
         (is_form || has_password || self.status == 401 && self.is_admin()) && !is_other_form()
     }
 
@@ -185,7 +215,8 @@ impl<'g> Request<'g> {
         let is_setup = self.is_post() && has_word(self.path, &["setupadministrator"]);
         // An article's title may have any word in it, but a folder's name is short.
         let mut short_parts = self.path.split('/').filter(|part| part.matches('-').count() <= 1);
-        let is_named = short_parts.any(|part| has_word(part, &ADMIN_WORDS));
+        let is_named =
+            has_word(self.path, &ADMIN_WORDS) && short_parts.any(|part| has_word(part, &ADMIN_WORDS));
         (is_named || is_console || is_setup) && !is_public() && !self.is_in_content_folder()
     }
 
@@ -235,7 +266,16 @@ impl<'g> Request<'g> {
     }
 }
 
+fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let dot = path
+        .bytes()
+        .rposition(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+        .filter(|&at| path.as_bytes()[at] == b'.');
+    dot.is_some_and(|dot| extensions.iter().any(|it| it.eq_ignore_ascii_case(&path[dot + 1..])))
+}
+
 fn has_word(text: &str, words: &[&str]) -> bool {
-    let mut parts = text.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|part| part.len() > 1);
-    parts.any(|part| words.iter().any(|word| word.eq_ignore_ascii_case(part)))
+    let mut parts =
+        text.as_bytes().split(|letter| !letter.is_ascii_alphabetic()).filter(|part| part.len() > 1);
+    parts.any(|part| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(part)))
 }

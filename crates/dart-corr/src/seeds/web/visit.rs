@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use super::request::{Act, Request};
 use crate::graph::{DAY, HOUR, MINUTE, Map, NodeId, Set, Sym};
 
-const BURST_SECONDS: i64 = 10 * MINUTE;
-const MIN_MISSING_PAGES: usize = 20;
+pub(super) const BURST_SECONDS: i64 = 10 * MINUTE;
+pub(super) const MIN_MISSING_PAGES: usize = 20;
 /// More than a person who has forgotten a password tries in ten minutes.
-const MIN_GUESSES: usize = 15;
+pub(super) const MIN_GUESSES: usize = 15;
+/// A page that is served to more clients than this is one of the site's own.
+pub(super) const MAX_PLANTED_CLIENTS: usize = 3;
 
 /// Who was served a page.
 pub(super) struct PageUse {
@@ -128,7 +130,7 @@ impl Planter<'_> {
         let Some(page) = self.pages.get(&request.page).filter(|_| request.is_served()) else { return false };
         let is_first_use = page.first_client == request.client && page.first_time == request.time;
         if is_first_use
-            && page.clients.len() <= 3
+            && page.clients.len() <= MAX_PLANTED_CLIENTS
             && request.is_script()
             && !request.is_admin()
             && !request.is_login()

@@ -27,7 +27,7 @@ use super::powershell::SCRIPT;
 use crate::framework::{Input, Output, Result};
 use crate::{Parser, Tested};
 
-pub(super) const PARSER: Parser = Parser {
+pub(crate) const PARSER: Parser = Parser {
     format: "evtx",
     reads: "Event logs of Windows Vista and later, of any size, with dirty or wrapped files and records in slack.",
     artifacts: &[&LIVE, &RECOVERED, &SCRIPT],

@@ -1,9 +1,9 @@
 //! What exporting programs call the parts that every event has, and which of their fields are their own.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use dart_core::Value;
+use foldhash::HashMap;
 
 use crate::events::event::System;
 

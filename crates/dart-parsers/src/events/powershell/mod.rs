@@ -61,11 +61,7 @@ struct Block {
 impl Scripts {
     pub(super) fn follow(&mut self, event: &Record<'_>, out: &mut Output<'_>) -> Result<()> {
         let Some(code) = code_in(event) else { return Ok(()) };
-        let number = |name| event.get(name).and_then(Value::as_u64);
-        if event.event_id() == Some(SCRIPT_BLOCK)
-            && let Some(part) = number("MessageNumber")
-            && let Some(total @ 2..) = number("MessageTotal")
-        {
+        if let Some((part, total)) = part_of_script(event) {
             return self.add_part(event, code, part, total, out);
         }
         let decoded = decode::layers(code);
@@ -143,6 +139,13 @@ impl Block {
                 .with("script", script),
         )
     }
+}
+
+/// Which part of how many the event holds, if its script was logged in several.
+pub(super) fn part_of_script(event: &Record<'_>) -> Option<(u64, u64)> {
+    event.event_id().filter(|&id| id == SCRIPT_BLOCK)?;
+    let number = |name| event.get(name).and_then(Value::as_u64);
+    number("MessageNumber").zip(number("MessageTotal").filter(|&total| total > 1))
 }
 
 /// The field of an event that can hold PowerShell code, or a command that starts some.

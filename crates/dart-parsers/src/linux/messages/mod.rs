@@ -66,8 +66,8 @@ pub(crate) fn decode<'a>(record: &mut Record<'a>, program: &str, message: &'a st
     if let Some((action, regex)) = found {
         record.push("action", *action);
         let groups = regex.captures(message);
-        for name in regex.capture_names().flatten() {
-            if let Some(group) = groups.as_ref().and_then(|groups| groups.name(name)) {
+        for (index, name) in regex.capture_names().enumerate() {
+            if let Some((name, group)) = name.zip(groups.as_ref().and_then(|groups| groups.get(index))) {
                 push_detail(record, name, group.as_str());
             }
         }

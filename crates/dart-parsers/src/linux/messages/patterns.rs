@@ -11,7 +11,8 @@ pub(super) fn for_program(program: &str, message: &str) -> Option<&'static Patte
         return Some(&PAM);
     }
     // `journalctl -o with-unit` names the unit in the program's place.
-    let name = program.rsplit('/').next().unwrap_or_default().trim_end_matches(".service");
+    let name = &program[program.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..];
+    let name = name.strip_suffix(".service").unwrap_or(name);
     Some(match name {
         "ssh" if program.ends_with(".service") => &SSHD,
         "sshd" | "sshd-session" | "sshd-auth" => &SSHD,

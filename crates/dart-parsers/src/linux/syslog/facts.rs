@@ -6,6 +6,7 @@ use dart_core::{HostFact, Time};
 
 use super::header::{Header, Through};
 use crate::framework::{Input, Result};
+use crate::linux::stamp::Stamp;
 use crate::linux::years::Years;
 
 const OWN_LOGS: [&str; 8] = ["auth", "secure", "syslog", "messages", "cron", "daemon", "kern", "system.log"];
@@ -16,7 +17,7 @@ const MAX_OFFSETS: usize = 8;
 struct Name {
     text: String,
     lines: Range<u64>,
-    last_used: Option<Time>,
+    last_used: Option<Stamp>,
 }
 
 pub(super) fn find(input: &Input<'_>) -> Result<Vec<HostFact>> {
@@ -25,25 +26,39 @@ pub(super) fn find(input: &Input<'_>) -> Result<Vec<HostFact>> {
     let mut names = Vec::<Name>::new();
     let mut last_dated = None;
     let mut offsets = Vec::<(Time, i64)>::new();
+    let time_of = |dated: Option<Stamp>| dated?.to_utc(input.host).0;
+    // A busy log has many lines a second, and one that starts as the last did only shows its name still in use.
+    let mut last_start = String::new();
+    let mut last_name = None::<usize>;
     while let Ok(Some(line)) = lines.next_line() {
-        let header = Header::parse_through(&line.text, Through::Host);
-        let Some(Header { stamp: Some(stamp), host, .. }) = header else { continue };
-        let (time, _) = years.time(stamp)?;
-        if stamp.year.is_some() {
-            last_dated = time;
+        if let Some(index) = last_name.filter(|_| line.text.starts_with(&last_start)) {
+            names[index].lines.end = line.number;
+            continue;
         }
-        if let Some((time, offset)) = time.zip(stamp.offset_seconds())
+        last_name = None;
+        let Some(header) = Header::parse_through(&line.text, Through::Host) else { continue };
+        let Header { stamp: Some(stamp), host, .. } = header else { continue };
+        let dated = years.dated(stamp)?;
+        if stamp.year.is_some() {
+            last_dated = dated;
+        }
+        if let Some(offset) = stamp.offset_seconds()
             && offsets.last().is_none_or(|&(_, last)| last != offset)
             && offsets.len() < MAX_OFFSETS
+            && let Some(time) = time_of(dated)
         {
             offsets.push((time, offset));
         }
         let Some(host) = host else { continue };
-        if let Some(name) = names.iter_mut().find(|name| name.text == host) {
+        if let Some((index, name)) = names.iter_mut().enumerate().find(|(_, name)| name.text == host) {
             name.lines.end = line.number;
-            name.last_used = time;
+            name.last_used = dated;
+            if let Some(start) = header.deciding_start(&line.text) {
+                start.clone_into(&mut last_start);
+                last_name = Some(index);
+            }
         } else if names.len() <= MAX_NAMES {
-            names.push(Name { text: host.to_owned(), lines: line.number..line.number, last_used: time });
+            names.push(Name { text: host.to_owned(), lines: line.number..line.number, last_used: dated });
         }
     }
     if !is_own_log(input) || !follow_one_another(&names) {
@@ -55,8 +70,9 @@ pub(super) fn find(input: &Input<'_>) -> Result<Vec<HostFact>> {
         offsets.clear();
     }
     let offsets = offsets.into_iter().map(|(time, offset)| HostFact::LoggedOffset(time, offset));
-    let names = names.into_iter().filter_map(|name| Some(HostFact::LoggedName(name.text, name.last_used?)));
-    Ok(names.chain(last_dated.map(HostFact::ActiveAt)).chain(offsets).collect())
+    let names =
+        names.into_iter().filter_map(|name| Some(HostFact::LoggedName(name.text, time_of(name.last_used)?)));
+    Ok(names.chain(time_of(last_dated).map(HostFact::ActiveAt)).chain(offsets).collect())
 }
 
 /// A log server files other machines' logs under other names, or in folders of their own.

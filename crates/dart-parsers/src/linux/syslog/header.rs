@@ -65,6 +65,25 @@ impl<'a> Header<'a> {
         Some(header)
     }
 
+    /// The start of its line, such as `Mar  1 09:15:02 web01 `, if any line that starts so has the same time and host.
+    pub(super) fn deciding_start<'l>(&self, line: &'l str) -> Option<&'l str> {
+        const STAMP_LEN: usize = "Mar  1 09:15:02 ".len();
+        // What follows these words can make them something else.
+        let is_certain = |host: &&str| {
+            *host != "last"
+                && host.starts_with(char::is_alphabetic)
+                && !host.contains('[')
+                && Priority::from_word(host).is_none()
+        };
+        let host = self.host.filter(is_certain)?;
+        let start = line.get(..=STAMP_LEN + host.len())?;
+        let is_traditional = matches!(
+            start.as_bytes(),
+            [b'A'..=b'Z', _, _, b' ', _, _, b' ', _, _, b':', _, _, b':', _, _, b' ', ..]
+        );
+        (is_traditional && start[STAMP_LEN..].strip_suffix(' ') == Some(host)).then_some(start)
+    }
+
     /// Whether a syslog daemon surely wrote this. Many programs start their own logs with a time and a word.
     pub(super) fn is_convincing(&self) -> bool {
         match self.stamp {
@@ -138,8 +157,9 @@ impl<'a> Header<'a> {
         }
         let (names, rest) = word(text);
         // syslog-ng writes `source@host`, or `host/relay`.
-        let name = names.rsplit('@').next().and_then(|name| name.split('/').next());
-        self.host = name.filter(|name| names_a_host(name));
+        let name = &names[names.bytes().rposition(|byte| byte == b'@').map_or(0, |at| at + 1)..];
+        let name = &name[..name.bytes().position(|byte| byte == b'/').unwrap_or(name.len())];
+        self.host = Some(name).filter(|name| names_a_host(name));
         rest
     }
 
@@ -181,7 +201,7 @@ fn without_octet_count(line: &str) -> &str {
 
 /// `1709284502.250000`, from `journalctl -o short-unix`, or the same without the fraction.
 fn unix_time(text: &str) -> Option<(Stamp, &str)> {
-    let (count, rest) = text.split_at(text.find(' ')?);
+    let (count, rest) = text.split_at(text.bytes().take(18).position(|byte| byte == b' ')?);
     let fits = count.len() == 10 || count.len() == 17 && count.as_bytes()[10] == b'.';
     Some((fits.then(|| Stamp::from_unix(count))??, rest))
 }
@@ -197,8 +217,8 @@ fn after_uptime(text: &str) -> Option<&str> {
 /// Whether the first word is `name:` or `name[pid]`.
 fn is_tag(text: &str) -> bool {
     let (first, _) = word(text);
-    let has_pid = first.contains('[') && !first.starts_with('[');
-    first.ends_with(':') && !first.ends_with("::") || has_pid && tagged(text).is_some()
+    let has_pid = || first.bytes().position(|byte| byte == b'[').is_some_and(|at| at > 0);
+    first.ends_with(':') && !first.ends_with("::") || has_pid() && tagged(text).is_some()
 }
 
 /// Reads `name: text` or `name[pid]: text`. macOS allows spaces in the name and remarks after the pid.
@@ -206,7 +226,7 @@ pub(crate) fn tagged(text: &str) -> Option<(&str, Option<u32>, &str)> {
     let end = text.bytes().take(MAX_TAG_LEN).position(|byte| matches!(byte, b':' | b'['))?;
     let (name, rest) = text.split_at(end);
     // A message with no tag can be JSON, XML or another syslog line.
-    if name.contains(['{', '<', '"', '\t']) {
+    if name.bytes().any(|byte| matches!(byte, b'{' | b'<' | b'"' | b'\t')) {
         return None;
     }
     if let Some(message) = rest.strip_prefix(':') {
@@ -251,4 +271,26 @@ fn after_structured_data(text: &str) -> &str {
         escaped = byte == b'\\' && !escaped;
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_with_one_deciding_start_have_one_host() {
+        let endings = ["sshd[7]: a", "info sshd[7]: a", "message repeated 2 times", "x]: a", ""];
+        let mut starts = 0;
+        for word in ["web01", "last", "mail", "a[7", "src@web01", "web01/relay", "2025", "kernel:"] {
+            let lines = endings.map(|ending| format!("Mar  1 09:15:02 {word} {ending}"));
+            let host_of = |line| Header::parse(line).and_then(|header| header.host);
+            for line in &lines {
+                if Header::parse(line).is_some_and(|header| header.deciding_start(line).is_some()) {
+                    assert!(lines.iter().all(|other| host_of(other) == host_of(line)), "{line}");
+                    starts += 1;
+                }
+            }
+        }
+        assert_eq!(starts, endings.len());
+    }
 }

@@ -8,14 +8,14 @@ mod priority;
 
 use std::borrow::Cow;
 
-use dart_core::{Locator, Record};
+use dart_core::{Locator, Record, escape_bytes};
 pub(crate) use header::tagged;
 use header::{Header, Through};
 
 use super::messages::{self, AUTH_LOG, CRON_LOG, SYSLOG};
 use super::stamp::Stamp;
 use super::years::Years;
-use crate::framework::{Envelope, Input, Output, Probe, Result, Router};
+use crate::framework::{Envelope, Input, ItemList, Output, Probe, Result, Router, State, read_items};
 use crate::{Parser, Tested};
 
 pub(super) const PARSER: Parser = Parser {
@@ -74,58 +74,101 @@ fn is_continuation(line: &str) -> bool {
 }
 
 fn read(input: &Input<'_>, output: &mut Output<'_>) -> Result<()> {
-    Router::run(input, output, |router, output| read_lines(input, router, output))
+    let mut lines = input.lines()?;
+    let mut log = Log::new(Years::new(input, stamp_of), String::new());
+    Router::run(input, output, |router, output| {
+        read_items(&mut lines, router, output, &mut log, &|log, at, line, router, output| {
+            log.read_line(at, &escape_bytes(line), router, output)
+        })?;
+        log.report(input, output);
+        Ok(())
+    })
 }
 
-fn read_lines(input: &Input<'_>, router: &mut Router<'_>, output: &mut Output<'_>) -> Result<()> {
-    let mut lines = input.lines()?;
-    let mut years = Years::new(input, stamp_of);
-    let mut previous = String::new();
-    let mut unparsed = Count::default();
-    let mut untimed = Count::default();
-    while let Some(line) = lines.next_line()? {
-        let text = &*line.text;
+/// What is kept from line to line.
+struct Log<'a> {
+    years: Years<'a>,
+    /// The line that a repeat stands for.
+    previous: String,
+    unparsed: Count,
+    untimed: Count,
+}
+
+impl State for Log<'_> {
+    fn fork(&mut self, block: &ItemList) -> Self {
+        let start = Self::new(self.years.fork(block), self.previous.clone());
+        let can_be_repeated =
+            |line: &Cow<'_, str>| Header::parse(line).is_some_and(|it| repeats_of_previous(&it).is_none());
+        if let Some(last) = block.iter().rev().map(|(_, line)| escape_bytes(line)).find(can_be_repeated) {
+            self.previous = last.into_owned();
+        }
+        start
+    }
+
+    fn join(&mut self, block: Self) {
+        self.years.join(block.years);
+        self.unparsed.append(block.unparsed);
+        self.untimed.append(block.untimed);
+    }
+}
+
+impl<'a> Log<'a> {
+    fn new(years: Years<'a>, previous: String) -> Self {
+        Self { years, previous, unparsed: Count::default(), untimed: Count::default() }
+    }
+
+    fn read_line(
+        &mut self,
+        at: Locator,
+        text: &str,
+        router: &mut Router<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<()> {
         let Some(header) = Header::parse(text) else {
             if !is_continuation(text) {
-                if router.offer(text, &Envelope::bare(line.locator()))? {
-                    continue;
+                if router.offer(text, &Envelope::bare(at.clone()))? {
+                    return Ok(());
                 }
-                unparsed.add(line.locator());
+                self.unparsed.add(&at);
             }
-            output.record(
-                &Record::new(SYSLOG.name, line.locator()).with("unparsed", true).with("line", text),
-            )?;
-            continue;
+            return output.record(&Record::new(SYSLOG.name, at).with("unparsed", true).with("line", text));
         };
-        let (time, assumed) = header.stamp.map(|stamp| years.time(stamp)).transpose()?.unwrap_or_default();
+        let (time, assumed) =
+            header.stamp.map(|stamp| self.years.time(stamp)).transpose()?.unwrap_or_default();
         if header.stamp.is_none() {
-            untimed.add(line.locator());
-        } else if time.is_none() && !header.stamp.is_some_and(|stamp| years.is_unsettled(stamp)) {
-            output.damage(line.locator(), "the line's date does not exist in the year worked out for it");
+            self.untimed.add(&at);
+        } else if time.is_none() && !header.stamp.is_some_and(|stamp| self.years.is_unsettled(stamp)) {
+            output.damage(at.clone(), "the line's date does not exist in the year worked out for it");
         }
         let repeats = repeats_of_previous(&header);
         let Header { host, program, .. } = header;
-        let envelope =
-            Envelope { locator: line.locator(), time, assumed, is_event_time: true, host, program };
+        let envelope = Envelope { locator: at, time, assumed, is_event_time: true, host, program };
         if !offer(router, header.message, &envelope)? {
-            let repeated = repeats.and_then(|count| Some((Header::parse(&previous)?, count)));
-            let record = record(line.locator(), &header, repeated);
+            let repeated = repeats.and_then(|count| Some((Header::parse(&self.previous)?, count)));
+            let record = record(envelope.locator, &header, repeated);
             output.record(&record.at(time, "logged").assuming(assumed).with("line", text))?;
         }
         if repeats.is_none() {
-            text.clone_into(&mut previous);
+            text.clone_into(&mut self.previous);
+        }
+        Ok(())
+    }
+
+    fn report(self, input: &Input<'_>, output: &mut Output<'_>) {
+        self.years.report(output);
+        if let Count { lines: lines @ 1.., first } = self.unparsed {
+            output
+                .damage(first, format!("lines with no syslog header, kept as text without a time: {lines}"));
+        }
+        if let Count { lines: lines @ 1.., first } = self.untimed
+            && !input.is_unwrapped()
+        {
+            output.damage(
+                first,
+                format!("lines with no date, as from `journalctl -o short-monotonic`: {lines}"),
+            );
         }
     }
-    years.report(output);
-    if let Count { lines: lines @ 1.., first } = unparsed {
-        output.damage(first, format!("lines with no syslog header, kept as text without a time: {lines}"));
-    }
-    if let Count { lines: lines @ 1.., first } = untimed
-        && !input.is_unwrapped()
-    {
-        output.damage(first, format!("lines with no date, as from `journalctl -o short-monotonic`: {lines}"));
-    }
-    Ok(())
 }
 
 /// Lines that share a fault, which is reported once.
@@ -136,9 +179,14 @@ struct Count {
 }
 
 impl Count {
-    fn add(&mut self, line: Locator) {
+    fn add(&mut self, line: &Locator) {
         self.lines += 1;
-        self.first.get_or_insert(line);
+        self.first.get_or_insert_with(|| line.clone());
+    }
+
+    fn append(&mut self, later: Self) {
+        self.lines += later.lines;
+        self.first = self.first.take().or(later.first);
     }
 }
 

@@ -29,6 +29,18 @@ impl Priority {
         if word.len() > MAX_WORD_BYTES || word.starts_with(|first: char| first.is_ascii_digit()) {
             return None;
         }
+        // Most words that are asked about are a tag. One is a priority only with more marks in it, as `auth.info:` has.
+        let is_mark = |byte| matches!(byte, b'.' | b':' | b'/' | b'<');
+        if word.strip_suffix(':').is_some_and(|name| !name.bytes().any(is_mark)) {
+            return None;
+        }
+        if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return if is_level(word) {
+                Some(Self::Level)
+            } else {
+                is_facility(word).then_some(Self::Facility)
+            };
+        }
         let inner = word.trim_matches(['[', ']', '<', '>', ':', ',']);
         let name = inner.split_once('<').map_or(inner, |(name, _number)| name);
         let is_named = name

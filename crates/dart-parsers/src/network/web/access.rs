@@ -5,8 +5,8 @@ use std::net::IpAddr;
 use dart_core::Record;
 
 use super::entry::Entry;
-use super::{keep_unparsed, named, positional, requests};
-use crate::framework::{Envelope, Input, Output, ParseError, Probe, Result, Router, on_one_line};
+use super::{combined, keep_unparsed, named, positional, requests};
+use crate::framework::{Envelope, Input, Output, ParseError, Probe, Result, on_one_line, read_lines};
 use crate::json::objects;
 use crate::{Artifact, Parser, Tested};
 
@@ -46,15 +46,12 @@ const ACCESS: Artifact = requests(
     ],
 );
 
-/// The length of `01/Mar/2024:09:15:02 +0000`.
-const TIME_BYTES: usize = 26;
-
 fn parse(line: &str) -> Option<Entry<'_>> {
     if line.starts_with('{') {
         let (entry, is_whole) = named::from_json(line);
         return entry.filter(|_| is_whole);
     }
-    named::from_pairs(line).or_else(|| positional::parse(line))
+    combined::parse(line).or_else(|| named::from_pairs(line)).or_else(|| positional::parse(line))
 }
 
 fn recognise(probe: &Probe<'_>) -> bool {
@@ -82,7 +79,8 @@ fn takes_message(message: &str) -> bool {
 /// `address - - [01/Mar/2024:09:15:02 +0000] "… HTTP/1.1" 200`, which spares most lines from being parsed twice.
 fn has_common_layout(line: &str) -> bool {
     let (peer, rest) = line.split_once(' ').unwrap_or_default();
-    let request = rest.strip_prefix("- - [").and_then(|rest| rest.get(TIME_BYTES..)?.strip_prefix("] \""));
+    let request =
+        rest.strip_prefix("- - [").and_then(|rest| rest.get(combined::TIME_BYTES..)?.strip_prefix("] \""));
     let after = request
         .and_then(|request| request.split_once('"'))
         .filter(|(request, _)| request.ends_with("HTTP/1.1"));
@@ -92,7 +90,7 @@ fn has_common_layout(line: &str) -> bool {
 
 fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
     if input.lines()?.next_line()?.is_some_and(|line| starts_json_document(&line.text)) {
-        return objects::each_object(input, out, |json, locator, out| {
+        return objects::each_object_in_blocks(input, out, &mut (), |(), json, locator, out| {
             let entry = parse(json).ok_or_else(|| ParseError::malformed("the object is not a request"))?;
             out.record(
                 &entry
@@ -101,18 +99,13 @@ fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
             )
         });
     }
-    let mut lines = input.lines()?;
-    Router::run(input, out, |router, out| {
-        while let Some(line) = lines.next_line()? {
-            let record = Record::new(ACCESS.name, line.locator());
-            let text = &*line.text;
-            match parse(text) {
-                Some(entry) => out.record(&entry.describe(record, input.host).with("line", text))?,
-                // A container's output has the server's errors among its requests.
-                None if router.offer(text, &Envelope::bare(line.locator()))? => {}
-                None => keep_unparsed(record, &line, out)?,
-            }
+    read_lines(input, input.lines()?, out, &mut (), |(), at, text, router, out| {
+        let record = Record::new(ACCESS.name, at);
+        match parse(text) {
+            Some(entry) => out.record(&entry.describe(record, input.host).with("line", text)),
+            // A container's output has the server's errors among its requests.
+            None if router.offer(text, &Envelope::bare(record.locator.clone()))? => Ok(()),
+            None => keep_unparsed(record, text, out),
         }
-        Ok(())
     })
 }

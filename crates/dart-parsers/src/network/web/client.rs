@@ -1,7 +1,7 @@
 //! Who made a request: the peer, or the client that a proxy forwarded it for.
 
 use std::borrow::Cow;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use dart_core::Record;
 use dart_core::identity::is_public;
@@ -35,6 +35,10 @@ pub(super) fn with_client<'a>(
             let proxy = address.map(|address| address.to_string()).or(present(peer).map(str::to_owned));
             record.with("address", client.to_string()).with_some("proxy", proxy)
         }
+        // Only one spelling of an IPv4 address parses.
+        (None, Some(_)) if peer.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.')) => {
+            record.with("address", peer)
+        }
         (None, Some(address)) => record.with("address", address.to_string()),
         (None, None) => record.with_some("client", present(peer)),
     };
@@ -61,6 +65,9 @@ pub(super) fn addresses(list: &str) -> impl DoubleEndedIterator<Item = IpAddr> +
 
 /// The address in `a`, `a:port`, `[a]:port` or `a%interface`.
 pub(super) fn address_in(text: &str) -> Option<IpAddr> {
+    if let Ok(address) = text.parse::<Ipv4Addr>() {
+        return Some(address.into());
+    }
     let bare = text.split('%').next()?.trim_matches(['[', ']']);
     let address = bare.parse().or_else(|_| text.parse().map(|socket: SocketAddr| socket.ip()));
     address.ok().map(|address: IpAddr| address.to_canonical())

@@ -53,7 +53,8 @@ impl<'a> Entry<'a> {
 
     pub(super) fn describe(&'a self, record: Record<'a>, host: &Host) -> Record<'a> {
         let (time, assumed) = self.stamp.to_utc(host);
-        let record = record.at(time, "requested").assuming(assumed);
+        let mut record = record.at(time, "requested").assuming(assumed);
+        record.fields.reserve(12);
         let record = with_client(record, &self.peer, self.forwarded_for.as_deref().map(Into::into))
             .with_some("domain", self.site.as_deref().map(url::without_port))
             .with_some("user", self.user.as_deref());

@@ -3,14 +3,16 @@
 //! A `#Fields:` directive names the columns of the lines below it; the W3C's working draft "Extended Log File
 //! Format" defines it.
 
-use dart_core::{Record, Time};
+use std::sync::OnceLock;
+
+use dart_core::{Record, Time, escape_bytes};
 use jiff::civil;
 use jiff::tz::Offset;
 
 use super::client::{FORWARDING_HEADERS, address_in, is_named_after, with_client};
 use super::{iis_native, keep_unparsed, present, requests};
 use crate::dates::{Date, explain_unread};
-use crate::framework::{Input, Output, Probe, Result};
+use crate::framework::{Input, ItemList, Output, ParseError, Probe, Result, State, read_lines};
 use crate::network::{request, url};
 use crate::{Artifact, Parser, Tested};
 
@@ -100,7 +102,7 @@ fn looks_like_row(line: &str) -> bool {
 }
 
 /// What the directives so far say about the lines below them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Layout {
     columns: Vec<String>,
     /// The columns that can name a proxy's client, best first.
@@ -114,6 +116,24 @@ impl Layout {
         self.columns = names.split_ascii_whitespace().take(MAX_COLUMNS).map(str::to_lowercase).collect();
         let named = |header| self.columns.iter().filter(move |name| is_named_after(name, header));
         self.forwarding = FORWARDING_HEADERS.into_iter().flat_map(named).cloned().collect();
+    }
+
+    /// Takes what a line says of the layout, and gives it back if it is a row.
+    fn follow<'l>(&mut self, line: &'l str) -> Option<&'l str> {
+        // IIS grows an open log in steps, and fills the part not yet used with zeros.
+        let text = line.trim_matches('\0');
+        if let Some(names) = text.strip_prefix(FIELDS) {
+            self.set_columns(names);
+        } else if let Some(date) = text.strip_prefix("#Date:") {
+            self.date = date.trim().parse().ok();
+        }
+        let row = Some(text).filter(|text| !text.starts_with('#') && !text.trim().is_empty())?;
+        if self.columns.is_empty()
+            && let Some(default) = Self::default_for(row)
+        {
+            *self = default;
+        }
+        Some(row)
     }
 
     /// Shippers drop the directives. A row can still be read if it has the default columns.
@@ -130,50 +150,46 @@ impl Layout {
     }
 }
 
-fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
-    let mut lines = input.lines()?.padded();
-    let mut layout = Layout::default();
-    // It takes a pass of its own, so it is found only once a native row turns up.
-    let mut native_order = None;
-    while let Some(line) = lines.next_line()? {
-        // IIS grows an open log in steps, and fills the part not yet used with zeros.
-        let text = line.text.trim_matches('\0');
-        if let Some(names) = text.strip_prefix(FIELDS) {
-            layout.set_columns(names);
-        } else if let Some(date) = text.strip_prefix("#Date:") {
-            layout.date = date.trim().parse().ok();
-        } else if !text.starts_with('#') && !text.trim().is_empty() {
-            let record = Record::new(IIS.name, line.locator());
-            if let Some(row) = iis_native::Row::parse(text) {
-                let order = match native_order {
-                    Some(order) => order,
-                    None => *native_order.insert(iis_native::date_order(input)?),
-                };
-                let written = row.written_time();
-                let stamp = Date::parse(&written).and_then(|date| date.read(order));
-                if stamp.is_none() {
-                    out.incomplete(1);
-                    out.damage(line.locator(), explain_unread(&written));
-                }
-                let (time, assumed) = stamp.map(|stamp| stamp.on_host(input.host)).unwrap_or_default();
-                out.record(&row.describe(record.at(time, "answered").assuming(assumed)).with("line", text))?;
-                continue;
-            }
-            if layout.columns.is_empty() {
-                layout = Layout::default_for(text).unwrap_or(layout);
-            }
-            let row = Row { layout: &layout, values: values(text, layout.columns.len()) };
-            let record = record.at(row.time(), "answered");
-            if row.values.len() == layout.columns.len()
-                && (record.time.is_some() || row.get("time").is_none())
-            {
-                out.record(&row.describe(record).with("line", text))?;
-            } else {
-                keep_unparsed(record, &line, out)?;
+impl State for Layout {
+    fn fork(&mut self, block: &ItemList) -> Self {
+        let start = self.clone();
+        for (_, line) in block.iter() {
+            if self.columns.is_empty() || matches!(line, [b'#' | 0, ..]) {
+                self.follow(&escape_bytes(line));
             }
         }
+        start
     }
-    Ok(())
+}
+
+fn read(input: &Input<'_>, out: &mut Output<'_>) -> Result<()> {
+    // It takes a pass of its own, so it is found only once a native row turns up.
+    let native_order = OnceLock::new();
+    read_lines(input, input.lines()?.padded(), out, &mut Layout::default(), |layout, at, line, _, out| {
+        let Some(text) = layout.follow(line) else { return Ok(()) };
+        let record = Record::new(IIS.name, at);
+        if let Some(row) = iis_native::Row::parse(text) {
+            let order =
+                native_order.get_or_init(|| iis_native::date_order(input).map_err(|error| error.to_string()));
+            let order = *order.as_ref().map_err(ParseError::malformed)?;
+            let written = row.written_time();
+            let stamp = Date::parse(&written).and_then(|date| date.read(order));
+            if stamp.is_none() {
+                out.incomplete(1);
+                out.damage(record.locator.clone(), explain_unread(&written));
+            }
+            let (time, assumed) = stamp.map(|stamp| stamp.on_host(input.host)).unwrap_or_default();
+            return out
+                .record(&row.describe(record.at(time, "answered").assuming(assumed)).with("line", text));
+        }
+        let row = Row { layout, values: values(text, layout.columns.len()) };
+        let record = record.at(row.time(), "answered");
+        if row.values.len() == layout.columns.len() && (record.time.is_some() || row.get("time").is_none()) {
+            out.record(&row.describe(record).with("line", text))
+        } else {
+            keep_unparsed(record, line, out)
+        }
+    })
 }
 
 /// IIS leaves quotes to the client, but some logging modules put them around values that hold spaces.

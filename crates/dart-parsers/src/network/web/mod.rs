@@ -2,6 +2,7 @@
 
 mod client;
 mod columns;
+mod combined;
 mod entry;
 mod iis_native;
 mod named;
@@ -18,7 +19,7 @@ use dart_core::Record;
 
 use super::request;
 use crate::Artifact;
-use crate::framework::{Line, Output, Result};
+use crate::framework::{Output, Result};
 
 const fn requests(name: &'static str, fields: &'static [&'static str]) -> Artifact {
     Artifact {
@@ -38,8 +39,7 @@ fn present(value: &str) -> Option<&str> {
 }
 
 /// Keeps a line that does not fit its log's layout, since such a line is often the attack.
-fn keep_unparsed(record: Record<'_>, line: &Line<'_>, out: &mut Output<'_>) -> Result<()> {
-    out.damage(line.locator(), "the line does not fit the log's layout, and is kept as text");
-    let text = &*line.text;
+fn keep_unparsed(record: Record<'_>, text: &str, out: &mut Output<'_>) -> Result<()> {
+    out.damage(record.locator.clone(), "the line does not fit the log's layout, and is kept as text");
     out.record(&record.with("unparsed", true).with("decoded", request::decode(text)).with("line", text))
 }

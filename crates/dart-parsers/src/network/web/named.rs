@@ -48,7 +48,9 @@ static ALIASES: LazyLock<Aliases<VALUES>> = LazyLock::new(|| {
 
 /// A quick test that spares most other messages from being parsed.
 pub(super) fn may_hold_request(text: &str) -> bool {
-    METHODS.iter().any(|method| text.contains(method))
+    // Each has one of these letters, which most messages lack.
+    memchr::memchr2(b'T', b'H', text.as_bytes()).is_some()
+        && METHODS.iter().any(|method| text.contains(method))
 }
 
 /// Also says whether the JSON was whole, since the head of a file is not.

@@ -53,7 +53,7 @@ fn an_event_has_the_names_of_a_modern_one() {
         "Binary": "AB01", "Level": 0, "Task": 2, "Keywords": "0xa0000000000000", "Security_UserID": "S-1-5-18",
         "HeaderTime": "2004-11-09T11:33:22.0000000Z",
     });
-    assert_eq!((&records[0].fields, records[0].locator.as_str()), (&expected, "offset 48"));
+    assert_eq!((&*records[0].fields, records[0].locator.as_str()), (&expected, "offset 48"));
     assert_eq!(records[0].time.unwrap().to_string(), "2004-11-09T11:33:20.0000000Z");
     let service = ["Channel", "EventID", "Data"].map(|name| &records[1].fields[name]);
     assert_eq!(json!(service), json!(["System", 7035, ["Telnet", "start"]]));

@@ -35,7 +35,7 @@ fn rows_keep_plasos_fields_and_gain_the_shared_ones() {
         "plaso_user": 501, "username": "-", "data_type": "fs:stat", "filename": "/Users/kim/a.txt",
         "timestamp_desc": "Last Access Time", "path": "/Users/kim/a.txt",
     });
-    assert_eq!((&records[0].fields, records[0].time_kind.as_str()), (&expected, "accessed"));
+    assert_eq!((&*records[0].fields, records[0].time_kind.as_str()), (&expected, "accessed"));
     assert_eq!(records[0].time.unwrap().to_string(), "2024-03-01T09:15:02.5000000Z");
     assert_eq!((&records[1].fields["process"], records[1].fields.get("path")), (&json!("A.EXE"), None));
 }

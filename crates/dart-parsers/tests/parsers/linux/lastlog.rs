@@ -32,7 +32,7 @@ fn each_account_that_logged_in_has_a_record_and_a_display_is_no_host() {
     let record = &samples()[1].parse().records[0];
     let expected =
         json!({"user": "kim", "terminal": "pts/0", "service": "sshd", "remote_host": "gate.example"});
-    assert_eq!((record.time, &record.fields), (Some(minute(1)), &expected));
+    assert_eq!((record.time, &*record.fields), (Some(minute(1)), &expected));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn every_layout_is_told_apart_even_after_a_long_hole() {
         let records = sample.parse().records;
         let expected = json!({"uid": 5001, "terminal": "pts/0", "address": "192.0.2.7"});
         assert_eq!(
-            (records.len(), records[0].time, &records[0].fields),
+            (records.len(), records[0].time, &*records[0].fields),
             (1, Some(minute(1)), &expected),
             "{size}"
         );

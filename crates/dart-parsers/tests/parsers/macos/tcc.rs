@@ -26,8 +26,8 @@ fn new_and_old_tables_give_the_decision() {
     let new = &samples()[0].parse().records[0];
     let expected = json!({"user": "kim", "service": "kTCCServiceScreenCapture", "client": "/tmp/agent", "path": "/tmp/agent",
                           "decision": "allowed", "reason": "user_set"});
-    assert_eq!((new.time, &new.fields), (Some(minute(1)), &expected));
+    assert_eq!((new.time, &*new.fields), (Some(minute(1)), &expected));
     let old = &samples()[1].parse().records[0];
     let expected = json!({"user": "kim", "service": "kTCCServiceScreenCapture", "client": "org.example.app", "decision": "denied"});
-    assert_eq!((old.time, &old.fields), (None, &expected));
+    assert_eq!((old.time, &*old.fields), (None, &expected));
 }

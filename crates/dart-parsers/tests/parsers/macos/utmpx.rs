@@ -16,7 +16,7 @@ fn a_login_has_its_terminal_and_origin() {
     let records = samples()[0].parse().records;
     let expected = json!({"action": "login_succeeded", "type": "USER_PROCESS", "user": "kim", "terminal": "ttys000", "pid": 700,
                           "address": "192.0.2.7"});
-    assert_eq!((records.len(), records[1].time, &records[1].fields), (2, Some(minute(1)), &expected));
+    assert_eq!((records.len(), records[1].time, &*records[1].fields), (2, Some(minute(1)), &expected));
 }
 
 #[test]

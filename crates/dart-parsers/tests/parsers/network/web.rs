@@ -30,7 +30,7 @@ pub fn samples() -> Vec<Sample> {
 }
 
 fn without_line(record: &StoredRecord) -> Value {
-    let mut fields = record.fields.clone();
+    let mut fields = record.fields.read().into_owned();
     fields.as_object_mut().unwrap().remove("line").unwrap();
     fields
 }

@@ -81,7 +81,7 @@ fn each_resource_of_a_detection_is_a_record() {
         "path": r"C:\Temp\a.exe",
         "hash": "ab12",
     });
-    assert_eq!((records[0].time, &records[0].fields), (Some(minute(1)), &expected));
+    assert_eq!((records[0].time, &*records[0].fields), (Some(minute(1)), &expected));
     assert_eq!(column(&records, "command_line"), ["-", "a.exe -dump"]);
 }
 

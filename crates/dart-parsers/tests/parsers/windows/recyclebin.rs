@@ -45,7 +45,7 @@ fn both_versions_of_a_note_say_what_was_deleted_and_by_whom() {
     let expected = json!({"path": PATH, "size": 5_000_000_000u64, "user": "S-1-5-21-1-2-3-1001", "stored_as": "$RAB12CD.xlsx"});
     for version in [1, 2] {
         let record = &note(version).parse().records[0];
-        assert_eq!((record.time, &record.fields), (Some(minute(3)), &expected));
+        assert_eq!((record.time, &*record.fields), (Some(minute(3)), &expected));
     }
 }
 

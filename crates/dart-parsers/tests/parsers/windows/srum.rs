@@ -47,7 +47,7 @@ fn ids_become_programs_and_accounts() {
         "bytes_sent": 1u64 << 33,
         "bytes_received": 7,
     });
-    assert_eq!((records[0].time, &records[0].fields), (Some(minute(1)), &expected));
+    assert_eq!((records[0].time, &*records[0].fields), (Some(minute(1)), &expected));
     assert_eq!(column(&records[1..], "process"), ["sync.exe", "-"]);
     assert_eq!(column(&records[1..], "bytes_received"), ["-", "0"]);
 }

@@ -57,9 +57,10 @@ fn in_2024(bytes: impl Into<Vec<u8>>) -> Sample {
 
 /// What the records say, in a fixed order and without what only a wrapper can add.
 fn meaning(records: Vec<StoredRecord>) -> Vec<String> {
-    let describe = |mut record: StoredRecord| {
-        record.fields.as_object_mut().unwrap().shift_remove("logged_by");
-        format!("{} {:?} {}", record.artifact, record.time, record.fields)
+    let describe = |record: StoredRecord| {
+        let mut fields = record.fields.read().into_owned();
+        fields.as_object_mut().unwrap().shift_remove("logged_by");
+        format!("{} {:?} {fields}", record.artifact, record.time)
     };
     let mut lines: Vec<_> = records.into_iter().map(describe).collect();
     lines.sort();
