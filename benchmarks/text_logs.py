@@ -1,22 +1,14 @@
-#!/usr/bin/env python3
-"""Time `dart-agent analyze` on one large syslog, access log and JSON-lines file, against an older build.
+"""Writes large text logs, the same each time. Each is a month of ordinary activity, with some noise."""
 
-The logs are generated, and the same each time. Each is a month of ordinary activity, with some noise.
-"""
-
-import argparse
 import json
 import random
-import shutil
-import tempfile
+import uuid
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
 from cloudtrail import event
-from timing import Timing, median_of, run
 
 START = datetime(2025, 3, 1, tzinfo=UTC)
 MONTH = timedelta(days=30)
@@ -27,6 +19,7 @@ AGENTS = [
     "Mozilla/5.0 (X11; Linux x86_64; rv:135.0) Gecko/20100101 Firefox/135.0",
 ]
 VISITORS = 20_000
+LINES_TO_A_SCAN, PROBES_IN_A_SCAN, LINES_TO_AN_ADMIN_PAGE = 200_000, 100, 5_000
 # Each message, and how often it is logged.
 MESSAGES = {
     "systemd[1]: Started session-{n}.scope - Session {n} of User {user}.": 15,
@@ -48,6 +41,35 @@ REQUESTS = {
     ("GET /search.php?q=item+{n}", 200): 8,
     ("POST /api/cart", 200): 5,
     ("GET /old/{n}.html", 404): 2,
+}
+
+PROGRAMS = [
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+    r"C:\Program Files\Example\Ledger\ledger.exe",
+    r"C:\Windows\System32\svchost.exe",
+    r"C:\Windows\System32\taskhostw.exe",
+]
+# Each event, how often it is logged, and its fields beside those of its process.
+SYSMON_EVENTS = {
+    1: (
+        10,
+        {
+            "CommandLine": '"{image}" --task {n}',
+            "ParentImage": r"C:\Windows\explorer.exe",
+            "LogonId": "0x5a3f1",
+        },
+    ),
+    3: (
+        15,
+        {"Initiated": "true", "SourceIp": "10.0.0.7", "DestinationIp": "{outside}", "DestinationPort": "443"},
+    ),
+    7: (
+        20,
+        {"ImageLoaded": r"C:\Windows\System32\library{n}.dll", "Signed": "true", "SignatureStatus": "Valid"},
+    ),
+    11: (20, {"TargetFilename": r"C:\Users\kim\AppData\Local\Example\cache\{n}.tmp"}),
+    13: (25, {"EventType": "SetValue", "TargetObject": r"HKLM\SOFTWARE\Example\State\{n}", "Details": "1"}),
+    22: (10, {"QueryName": "www.site{n}.example", "QueryStatus": "0", "QueryResults": "::ffff:{outside};"}),
 }
 
 
@@ -73,16 +95,55 @@ def syslog_lines(times: Iterator[datetime], chance: random.Random) -> Iterator[s
 def access_lines(times: Iterator[datetime], chance: random.Random) -> Iterator[str]:
     requests = list(REQUESTS)
     weights = list(accumulate(REQUESTS.values()))
-    for time in times:
+    for number, time in enumerate(times):
+        client = outside_address(chance)
         request, status = chance.choices(requests, cum_weights=weights)[0]
         request = request.format(n=chance.randrange(5_000), small=chance.randrange(20))
+        scan, probe = divmod(number, LINES_TO_A_SCAN)
+        if probe < PROBES_IN_A_SCAN:
+            client, request, status = f"203.0.113.{scan % 250 + 1}", f"GET /backup{probe}.php", 404
+        elif number % LINES_TO_AN_ADMIN_PAGE == 0:
+            client, request, status = "10.0.0.9", f"GET /admin/orders.php?page={number % 7}", 200
         yield (
-            f'{outside_address(chance)} - - [{time:%d/%b/%Y:%H:%M:%S} +0000] "{request} HTTP/1.1" {status} '
+            f'{client} - - [{time:%d/%b/%Y:%H:%M:%S} +0000] "{request} HTTP/1.1" {status} '
             f'{chance.randrange(200, 90_000)} "https://shop.example/" "{chance.choice(AGENTS)}"\n'
         )
 
 
-def json_lines(times: Iterator[datetime], chance: random.Random) -> Iterator[str]:
+def event_lines(times: Iterator[datetime], chance: random.Random) -> Iterator[str]:
+    """Sysmon's events from one workstation, as Winlogbeat ships them."""
+    ids = list(SYSMON_EVENTS)
+    weights = list(accumulate(weight for weight, _ in SYSMON_EVENTS.values()))
+    running = [start_process(0, chance)]
+    for number, time in enumerate(times, 1):
+        event_id = chance.choices(ids, cum_weights=weights)[0]
+        if event_id == 1:
+            running = [*running[-50:], start_process(number, chance)]
+        process = running[-1] if event_id == 1 else chance.choice(running)
+        values = {"n": chance.randrange(5_000), "outside": outside_address(chance), "image": process["Image"]}
+        own = {name: text.format(**values) for name, text in SYSMON_EVENTS[event_id][1].items()}
+        stamp = time.isoformat(timespec="milliseconds").removesuffix("+00:00")
+        winlog = {
+            "channel": "Microsoft-Windows-Sysmon/Operational",
+            "provider_name": "Microsoft-Windows-Sysmon",
+            "computer_name": "ws01.corp.example",
+            "event_id": event_id,
+            "record_id": number,
+            "event_data": {"UtcTime": stamp.replace("T", " ")} | process | own,
+        }
+        yield json.dumps({"@timestamp": f"{stamp}Z", "winlog": winlog}, separators=(",", ":")) + "\n"
+
+
+def start_process(number: int, chance: random.Random) -> dict[str, str]:
+    return {
+        "ProcessGuid": f"{{{uuid.UUID(int=chance.getrandbits(128))}}}",
+        "ProcessId": str(4 * (number % 5_000 + 100)),
+        "Image": chance.choice(PROGRAMS),
+        "User": "CORP\\kim",
+    }
+
+
+def cloudtrail_lines(times: Iterator[datetime], chance: random.Random) -> Iterator[str]:
     for time in times:
         yield json.dumps(event(time, chance), separators=(",", ":")) + "\n"
 
@@ -92,7 +153,8 @@ Lines = Callable[[Iterator[datetime], random.Random], Iterator[str]]
 KINDS: dict[str, tuple[str, Lines, int]] = {
     "syslog": ("var/log/syslog", syslog_lines, 100),
     "access": ("var/log/nginx/access.log", access_lines, 212),
-    "json": ("cloudtrail.jsonl", json_lines, 920),
+    "json": ("sysmon.jsonl", event_lines, 531),
+    "cloudtrail": ("cloudtrail.jsonl", cloudtrail_lines, 920),
 }
 
 
@@ -105,32 +167,15 @@ def write_log(kind: str, megabytes: int, root: Path) -> None:
         file.writelines(lines(times, random.Random(0)))
 
 
-def analyze(folder: Path, evidence: Path, out: Path) -> Timing:
-    shutil.rmtree(out, ignore_errors=True)
-    return run(folder / "dart-agent", "analyze", "--quiet", "--evidence", evidence, "--out", out)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, required=True, help="the folder with dart-agent")
-    parser.add_argument("--older", type=Path, help="the folder with an older build's dart-agent")
-    parser.add_argument("--megabytes", type=int, nargs="+", default=[100, 1000])
-    parser.add_argument("--only", nargs="+", choices=KINDS, default=list(KINDS))
-    parser.add_argument("--rounds", type=int, default=1)
-    args = parser.parse_args()
-    print("| Log | MB | Build | Seconds | Processor seconds | Peak MB |")
-    print("|---|--:|---|--:|--:|--:|")
-    builds = {"This": args.bin} | ({"Older": args.older} if args.older else {})
-    for kind in args.only:
-        for megabytes in args.megabytes:
-            with tempfile.TemporaryDirectory() as temporary:
-                evidence = Path(temporary, "evidence")
-                write_log(kind, megabytes, evidence)
-                for build, folder in builds.items():
-                    took = median_of(args.rounds, partial(analyze, folder, evidence, Path(temporary, "run")))
-                    figures = f"{took.seconds:.1f} | {took.processor_seconds:.1f} | {took.peak_mb:.0f}"
-                    print(f"| {kind} | {megabytes} | {build} | {figures} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def write_fleet(hosts: int, root: Path) -> None:
+    """Small Linux hosts."""
+    for number in range(hosts):
+        name, chance = f"host{number:04}", random.Random(number)
+        lines = syslog_lines((START + MONTH * (line / 200) for line in range(200)), chance)
+        source = f"10.1.{number // 250}.{number % 250 + 1}"
+        logons = (
+            f"Mar 31 09:{minute:02}:00 web01 sshd[7]: Accepted publickey for ana from {source} port 22\n"
+            for minute in range(10)
+        )
+        (root / name / "var/log").mkdir(parents=True)
+        (root / name / "var/log/syslog").write_text("".join([*lines, *logons]).replace("web01", name))
