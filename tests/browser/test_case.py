@@ -118,6 +118,7 @@ class CaseTest(WorkbenchTest):
         self.press("Close the record")
         self.keys("/", "vssadmin create", Keys.ENTER)
         self.see_count("5 records")
+        self.see_rows(5, "create shadow")
         self.keys(Keys.ARROW_DOWN, Keys.ENTER)
         self.see("#record .fields", "create shadow")
         self.keys("s")
@@ -133,6 +134,7 @@ class CaseTest(WorkbenchTest):
         self.press("Tag", ".search")
         self.click(".menu .check", "backup")
         self.see_count("2 records")
+        self.see_rows(2, "create shadow")
 
     def conclude(self) -> None:
         for box in self.all("#records .ag-row .ag-selection-checkbox"):

@@ -46,6 +46,10 @@ class WorkbenchTest(BrowserTest):
     def see_count(self, words: str) -> None:
         self.until(lambda: self.all("#count", words, whole=True), f"the count {words!r}")
 
+    def see_rows(self, count: int, summary: str) -> None:
+        """The grid draws its rows a moment after the count is shown."""
+        self.until(lambda: len(self.all(SUMMARY_CELL, summary)) == count, f"{count} rows with {summary!r}")
+
     def open_record(self, summary: str) -> None:
         self.click(SUMMARY_CELL, summary)
         self.see("#record .fields", summary)
