@@ -99,9 +99,12 @@ impl Selection<'_> {
     /// Marks the rows to keep, and gives the use of each page that matters, by page and host.
     fn select(&mut self) -> Result<Map<(String, String), OtherUse>> {
         if !self.starts.is_empty() {
-            let near = self.fold(&Request::SLOTS, |found: &mut Set<_>, _, row, _| {
-                let could_carry_command = Request::from_fact(row).is_none_or(|it| it.could_carry_command());
-                found.extend(client_of(row).filter(|_| could_carry_command && self.is_near_start(row)));
+            let near = self.fold(|found: &mut Set<_>, _, row, _| {
+                if self.is_near_start(row)
+                    && Request::from_fact(row).is_none_or(|it| it.could_carry_command())
+                {
+                    found.extend(client_of(row));
+                }
             })?;
             self.clients.extend(near.into_iter().flatten());
         }
@@ -137,9 +140,8 @@ impl Selection<'_> {
         if self.clients.is_empty() && self.starts.is_empty() {
             return Ok(Map::default());
         }
-        let found = self.fold(
-            &Request::SLOTS,
-            |(kept, used): &mut (Vec<_>, Map<String, KeptUse>), place, row, is_chosen| {
+        let found =
+            self.fold(|(kept, used): &mut (Vec<_>, Map<String, KeptUse>), place, row, is_chosen| {
                 let page = row.fact.get(Slot::Object).unwrap_or_default();
                 let is_near = self.is_near_start(row);
                 if !is_chosen && !is_near && !pages.contains(page) {
@@ -160,8 +162,7 @@ impl Selection<'_> {
                     };
                     used.entry(page.to_owned()).or_default().add(own);
                 }
-            },
-        )?;
+            })?;
         let mut all = Map::<_, KeptUse>::default();
         for (kept, used) in found {
             kept.into_iter().for_each(|(part, index): Place| self.rows[part][index] = Row::Kept);
@@ -175,21 +176,18 @@ impl Selection<'_> {
         if pages.is_empty() {
             return Ok(all);
         }
-        let found =
-            self.fold(&Request::SLOTS, |used: &mut Map<(&str, String), OtherUse>, place, row, is_chosen| {
-                let Some((page, _)) = pages.get_key_value(row.fact.get(Slot::Object).unwrap_or_default())
-                else {
-                    return;
-                };
-                let first = row.time.filter(|_| !is_chosen).map(|time| (time, place));
-                let served = client_of(row)
-                    .filter(|_| !is_chosen && Request::from_fact(row).is_some_and(|it| it.is_served()));
-                let own =
-                    OtherUse { requests: 1, first, first_served: served.and(first), served: Vec::new() };
-                let page = used.entry((page, row.host.unwrap_or_default().to_owned())).or_default();
-                page.add(own);
-                served.into_iter().for_each(|client| page.add_served(client, place));
-            })?;
+        let found = self.fold(|used: &mut Map<(&str, String), OtherUse>, place, row, is_chosen| {
+            let Some((page, _)) = pages.get_key_value(row.fact.get(Slot::Object).unwrap_or_default()) else {
+                return;
+            };
+            let first = row.time.filter(|_| !is_chosen).map(|time| (time, place));
+            let served = client_of(row)
+                .filter(|_| !is_chosen && Request::from_fact(row).is_some_and(|it| it.is_served()));
+            let own = OtherUse { requests: 1, first, first_served: served.and(first), served: Vec::new() };
+            let page = used.entry((page, row.host.unwrap_or_default().to_owned())).or_default();
+            page.add(own);
+            served.into_iter().for_each(|client| page.add_served(client, place));
+        })?;
         for ((page, host), used) in found.into_iter().flatten() {
             all.entry((page.to_owned(), host)).or_default().add(used);
         }
@@ -206,10 +204,9 @@ impl Selection<'_> {
     /// Folds the requests of each part, on all cores. Each comes with whether its client is a chosen one.
     fn fold<T: Default + Send>(
         &self,
-        slots: &[Slot],
         add: impl Fn(&mut T, Place, &FactRow<'_>, bool) + Sync,
     ) -> Result<Vec<T>> {
-        let slots = [slots, &[Slot::Address]].concat();
+        let slots = [&Request::SLOTS[..], &[Slot::Address]].concat();
         let fold_part = |number: usize| {
             let mut folded = T::default();
             let mut rows = self.rows[number].iter().enumerate();
